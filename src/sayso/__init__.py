@@ -1,0 +1,1 @@
+"""Sayso checks whether evidence supports what a model said."""

@@ -1,0 +1,125 @@
+"""What a claim verifier is given and what it returns."""
+
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from typing import Any, Literal, NotRequired, Protocol, TypedDict
+
+Verdict = Literal["PASS", "LOW_CONFID", "REJECT"]
+Verification = Literal[
+    "direct_observation",
+    "reasonable_inference",
+    "overstated",
+    "unsupported",
+    "external_unknown",
+    "contradicted",
+]
+EvidenceKind = Literal["invocation", "document", "system", "user"]
+
+
+@dataclass(frozen=True)
+class Span:
+    """Character offsets into the original answer; `end` is exclusive."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One thing that the agent had seen before it answered."""
+
+    id: str
+    """Unique in the run. Where a call id is reused, the latest call keeps it."""
+    kind: EvidenceKind
+    text: str
+    """The content. A structured result is its JSON text."""
+    tool: str | None = None
+    arguments: str | None = None
+    """The call's arguments as JSON text, or as the model wrote them if they are not JSON."""
+    status: Literal["ok", "error"] = "ok"
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A reference that a claim makes. It may name nothing in the run: the Gatekeeper checks that."""
+
+    invocation_ref: str
+    excerpt: str | None = None
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One statement to check."""
+
+    id: str
+    text: str
+    """Plain text, without Markdown or citation markers."""
+    evidence_ids: tuple[str, ...] = ()
+    """The evidence that may support it: what it cites or, for uncited prose, all of it."""
+    citations: tuple[Citation, ...] = ()
+    span: Span | None = None
+    headings: tuple[str, ...] = ()
+    """The headings, lead-in and parent list items that it stands under, outermost first."""
+    preceding: tuple[str, ...] = ()
+    """The claims just before it, nearest last: what "it" refers to, or the rest of its list."""
+    form: Literal["sentence", "item", "cell", "heading", "code"] = "sentence"
+
+
+@dataclass(frozen=True)
+class ClaimRequest:
+    """One call's work. Every call of a run carries the same `evidence` tuple."""
+
+    question: str | None
+    claims: tuple[Claim, ...]
+    evidence: tuple[Evidence, ...]
+    """The system prompt, the user's turns, the documents, then the calls in call order."""
+
+
+class Quote(TypedDict):
+    """Evidence behind a check. `excerpt` must be in that evidence's text."""
+
+    invocation_ref: str
+    excerpt: str
+    locator: NotRequired[str]
+    """A JSON Pointer or `chars:START-END`. The gate works it out when it is absent."""
+
+
+class ClaimFinding(TypedDict):
+    """What a verifier says about one claim."""
+
+    claim_id: str
+    verification: Verification
+    detail: NotRequired[str]
+    evidence: NotRequired[list[Quote]]
+
+
+class ClaimAbstention(TypedDict):
+    """A verifier's word that it cannot judge one claim, which then counts as unchecked."""
+
+    claim_id: str
+    abstain_reason: Literal["error", "empty", "malformed", "timeout", "unsupported"]
+    detail: NotRequired[str]
+
+
+class VerifierOutput(TypedDict):
+    """The reply to one request."""
+
+    claim_checks: list[ClaimFinding | ClaimAbstention]
+    verdict: NotRequired[Verdict]
+    usage: NotRequired[dict[str, int]]
+    """Counters, such as tokens, that are summed into the trace."""
+
+
+class ClaimVerifier(Protocol):
+    """Checks claims against evidence. It may also have a `prepare()` for downloading and loading."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def version(self) -> str: ...
+
+    @property
+    def method(self) -> str: ...
+
+    def check_claims(self, request: ClaimRequest, /) -> VerifierOutput | Awaitable[Any]: ...

@@ -1,0 +1,1 @@
+"""The verifier port and the record of what a verifier said."""

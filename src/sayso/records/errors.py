@@ -1,0 +1,13 @@
+"""Exceptions. They are for the caller's mistakes and for set-up; verdicts are data."""
+
+
+class SaysoError(Exception):
+    """The base of every exception that Sayso raises."""
+
+
+class InputError(SaysoError, ValueError):
+    """The caller's input cannot be used. The message says where and why."""
+
+
+class VerifierUnavailableError(SaysoError):
+    """A verifier cannot be set up, for instance without its model. The message says what to do."""

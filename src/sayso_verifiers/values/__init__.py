@@ -1,0 +1,1 @@
+"""Numbers, dates, times and ids, read from text and compared as values."""
