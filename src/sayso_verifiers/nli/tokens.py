@@ -1,0 +1,40 @@
+"""Text to token ids, never cut or padded, and never read as the model's control tokens."""
+
+import json
+from pathlib import Path
+
+from tokenizers import Encoding, Tokenizer, normalizers
+
+
+class TextEncoder:
+    """A checkpoint's tokenizer. Safe to share between threads."""
+
+    def __init__(self, file: Path) -> None:
+        source = file.read_text(encoding="utf-8")
+        tokenizer = Tokenizer.from_str(source)
+        tokenizer.padding = None
+        tokenizer.truncation = None
+        # A Unigram vocabulary lists "[SEP]" as an ordinary piece too, so `encode_special_tokens` is not
+        # enough. The split comes last because normalising can itself produce one, from "［SEP］".
+        own = [tokenizer.normalizer] if tokenizer.normalizer else []
+        splits = [normalizers.Replace(token, f"{token[0]} {token[1:]}") for token in _control_tokens(source)]
+        tokenizer.normalizer = normalizers.Sequence([*own, *splits])
+        self._tokenizer = tokenizer.compile()
+        self.pair_overhead = len(self.encode_pair("", ""))
+
+    def count(self, text: str) -> int:
+        return len(self._tokenizer.encode(_valid(text), add_special_tokens=False, encode_special_tokens=True))
+
+    def encode_pair(self, premise: str, hypothesis: str) -> Encoding:
+        return self._tokenizer.encode((_valid(premise), _valid(hypothesis)), encode_special_tokens=True)
+
+
+def _control_tokens(source: str) -> list[str]:
+    """Decodes one key only: the vocabulary beside it is megabytes long."""
+    added, _ = json.JSONDecoder().raw_decode(source, source.index("[", source.index('"added_tokens"')))
+    return [token["content"] for token in added if token["special"]]
+
+
+def _valid(text: str) -> str:
+    """JSON can carry half a surrogate pair, which the tokenizer refuses."""
+    return text.encode(errors="replace").decode()
