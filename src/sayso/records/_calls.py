@@ -66,8 +66,8 @@ class Call:
     def cancel(self) -> None:
         """Ask an async verifier to stop. A plain one cannot be asked."""
         self._abandoned = True
-        if self._cancel:
-            self._cancel()
+        if cancel := self._cancel:
+            cancel()
 
     def run(self) -> None:
         self._start_clock()
