@@ -1,0 +1,35 @@
+"""Which document a row is about, and which half of the data that puts it in."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Any
+
+_RUN_EVIDENCE = ("documents", "invocations", "context")
+
+
+def document_key(row: Mapping[str, Any]) -> str:
+    """Return a key that is equal for rows about the same document.
+
+    It is the row's evidence or, for a transcript, its first user message, so that the turns of one
+    conversation stay together. A row that has no evidence of any kind is a document of its own.
+    """
+    if "evidence" in row:
+        return json.dumps(row["evidence"])
+    if isinstance(row.get("messages"), list):
+        for message in row["messages"]:
+            if isinstance(message, Mapping) and message.get("role") == "user":
+                return json.dumps([message.get("content")])
+    if any(row.get(key) for key in _RUN_EVIDENCE):
+        return json.dumps([row.get(key) for key in _RUN_EVIDENCE])
+    return json.dumps(row["id"] if row.get("id") is not None else row)
+
+
+def document_digest(row: Mapping[str, Any]) -> bytes:
+    """Return the SHA-256 of `document_key`, which stands for a document without keeping its text."""
+    return hashlib.sha256(document_key(row).encode()).digest()
+
+
+def in_fit_half(row: Mapping[str, Any]) -> bool:
+    """Say whether the row may be used for fitting. No document has rows in both halves."""
+    return document_digest(row)[0] % 2 == 0
