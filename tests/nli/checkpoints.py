@@ -66,7 +66,7 @@ def write_tiny_deberta(folder, seed=0, **changes):
 
 
 def write_config_and_tokenizer(folder, config):
-    """One token a letter. Like the real one, it lists its control tokens as pieces, and it asks for cutting."""
+    """One token a letter. It lists its control tokens as pieces, as the real one does, and asks to cut."""
     flags = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False) | {"special": True}
     tokenizer = {
         "version": "1.0",

@@ -28,4 +28,4 @@ def test_the_default_model_in_float32_equals_transformers():
 def test_a_folder_with_another_label_order_equals_transformers(variant, tmp_path, monkeypatch):
     monkeypatch.setenv("SAYSO_CACHE_DIR", str(tmp_path / "cache"))
     folder = write_tiny_deberta(tmp_path / "model", **TINY_VARIANTS[variant])
-    assert_matches(ModelChoice(str(folder)).load(), TINY_PAIRS, STORED[variant], 1e-5)
+    assert_matches(ModelChoice(str(folder), precision="float32").load(), TINY_PAIRS, STORED[variant], 1e-5)

@@ -3,34 +3,35 @@
 import hashlib
 import os
 from functools import cached_property
-from typing import Literal
 
-from sayso.records.errors import VerifierUnavailableError
+from sayso.records.errors import InputError, VerifierUnavailableError
 from sayso_verifiers.nli.model import NliModel
 from sayso_verifiers.nli.sources import find_source
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 DEFAULT_REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 # Raise this with any change to what the graph computes: it keys the cache and the fingerprint.
-GRAPH_VERSION = 1
-
-Precision = Literal["float32", "int8"]
+GRAPH_VERSION = 2
+PRECISIONS = ("int8", "float32")
 
 
 class ModelChoice:
     """A model by name: a folder, or `owner/name[@revision]` on the Hugging Face Hub.
 
     Without a name it is the one in SAYSO_MODEL, or else the default. Nothing is read until asked for.
+    `precision` (or SAYSO_PRECISION) is int8, the default, or float32; anything else raises InputError.
     """
 
-    def __init__(self, name: str | None = None, *, precision: Precision | None = None) -> None:
+    def __init__(self, name: str | None = None, *, precision: str | None = None) -> None:
         # Both libraries report usage unless told otherwise before they are first imported.
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         self.name = name or os.environ.get("SAYSO_MODEL") or DEFAULT_MODEL
         pinned = f"{DEFAULT_MODEL}@{DEFAULT_REVISION}"
         self._source = find_source(pinned if self.name == DEFAULT_MODEL else self.name)
-        self._precision: Precision = precision or "float32"
+        self._precision = precision or os.environ.get("SAYSO_PRECISION") or PRECISIONS[0]
+        if self._precision not in PRECISIONS:
+            raise InputError(f"The precision (SAYSO_PRECISION) is int8 or float32, not {self._precision!r}.")
 
     @cached_property
     def fingerprint(self) -> str:

@@ -22,16 +22,13 @@ class _Positions:
     by_key: str
 
 
-def write_graph(checkpoint: Checkpoint, file: Path) -> None:
-    graph = Graph(file)
-    logits = Deberta(checkpoint, graph).logits()
-    graph.save({logits: [1, len(checkpoint.labels)]})
-
-
 class Deberta:
-    def __init__(self, checkpoint: Checkpoint, graph: Graph) -> None:
-        self._graph = graph
-        self._op = graph.op
+    """Writes a checkpoint's graph to `file`, in float32."""
+
+    def __init__(self, checkpoint: Checkpoint, file: Path) -> None:
+        self._graph = Graph(file)
+        self._op = self._graph.op
+        self._labels = len(checkpoint.labels)
         self._config = checkpoint.config
         self._longest = checkpoint.positions
         self._tensors = safe_open(checkpoint.weights, "np")
@@ -40,8 +37,13 @@ class Deberta:
         self._epsilon: float = self._config.get("layer_norm_eps", 1e-7)
         self._scale = 1 / math.sqrt(3 * self._width / self._heads)
 
-    def logits(self) -> str:
-        """Add the whole model to the graph, and return the name of its output."""
+    def write(self) -> None:
+        self._graph.save({self._logits(): [1, self._labels], **self._extra_outputs()})
+
+    def _extra_outputs(self) -> dict[str, list[int | None]]:
+        return {}
+
+    def _logits(self) -> str:
         hidden = embedded = self._embed()
         positions, table = self._positions(), self._relative_embeddings()
         layers = self._config["num_hidden_layers"]
@@ -63,33 +65,39 @@ class Deberta:
         return self._op("LayerNormalization", rows, *norm, epsilon=self._epsilon)
 
     def _layer(self, name: str, hidden: str, positions: _Positions, table: Array, last: bool) -> str:
-        # The classifier reads the first token alone, so the last layer computes no other.
-        kept = self._op("Slice", hidden, [0], [1], [1]) if last else hidden
-        query = self._dense(f"{name}.attention.self.query_proj", kept)
-        key = self._dense(f"{name}.attention.self.key_proj", hidden)
-        value = self._dense(f"{name}.attention.self.value_proj", hidden)
-        bias = self._position_bias(f"{name}.attention.self", query, key, positions, table, last)
-        context = self._op(
+        op, own = self._op, f"{name}.attention.self"
+        projections = [f"{own}.{part}_proj" for part in ("query", "key", "value")]
+        if last:
+            # The classifier reads the first token alone, so the last layer computes no other.
+            key, value = self._dense_all(hidden, projections[1:])
+            hidden = op("Slice", hidden, [0], [1], [1])
+            dense = self._dense_exact
+            query = dense(hidden, projections[0])
+        else:
+            query, key, value = self._dense_all(hidden, projections)
+            dense = self._dense
+        bias = self._position_bias(own, query, key, positions, table, last)
+        context = op(
             "MultiHeadAttention", query, key, value, "", "", bias, num_heads=self._heads, scale=self._scale
         )
-        attended = self._dense(f"{name}.attention.output.dense", context)
-        attended = self._add_and_norm(f"{name}.attention.output", attended, kept)
-        inner = self._op("Gelu", self._dense(f"{name}.intermediate.dense", attended))
-        return self._add_and_norm(f"{name}.output", self._dense(f"{name}.output.dense", inner), attended)
+        update = dense(context, f"{name}.attention.output.dense")
+        attended = self._add_and_norm(f"{name}.attention.output", update, hidden)
+        inner = op("Gelu", dense(attended, f"{name}.intermediate.dense"))
+        return self._add_and_norm(f"{name}.output", dense(inner, f"{name}.output.dense"), attended)
 
     def _position_bias(
         self, name: str, query: str, key: str, at: _Positions, table: Array, last: bool
     ) -> str:
         """Content-to-position plus position-to-content scores, as [1, heads, queries, keys]."""
         op = self._op
-        keys, queries = (
-            op("Slice", self._project(f"{name}.{part}", table), at.first, at.end, [2])
-            for part in ("key_proj", "query_proj")
-        )
-        by_query = op("Slice", at.by_query, [0], [1], [2]) if last else at.by_query
-        by_key = op("Slice", at.by_key, [0], [1], [3]) if last else at.by_key
-        forward = op("GatherElements", op("MatMul", self._split_heads(query), keys), by_query, axis=3)
-        backward = op("GatherElements", op("MatMul", self._split_heads(key), queries), by_key, axis=3)
+
+        def scores(content: str, projection: str, index: str) -> str:
+            reached = op("Slice", self._project(f"{name}.{projection}", table), at.first, at.end, [1])
+            products = op("FusedMatMul", self._split_heads(content), reached, transB=1)
+            return op("GatherElements", products, index, axis=3)
+
+        forward = scores(query, "key_proj", op("Slice", at.by_query, [0], [1], [2]) if last else at.by_query)
+        backward = scores(key, "query_proj", op("Slice", at.by_key, [0], [1], [3]) if last else at.by_key)
         return op("Add", forward, op("Transpose", backward, perm=[0, 1, 3, 2]))
 
     def _positions(self) -> _Positions:
@@ -132,7 +140,7 @@ class Deberta:
         """The relative embeddings do not depend on the input, so they are projected here, once."""
         weight, bias = self._pair(name)
         projected: Array = (table.astype(np.float64) @ weight.T + bias) * self._scale
-        return projected.T.reshape(self._heads, -1, len(table)).astype(np.float32)
+        return projected.reshape(len(table), self._heads, -1).swapaxes(0, 1).astype(np.float32)
 
     def _convolve(self, embedded: str, hidden: str) -> str:
         """DeBERTa-v2 adds a convolution of the embeddings to its first layer."""
@@ -148,9 +156,17 @@ class Deberta:
 
     def _add_and_norm(self, name: str, update: str, residual: str) -> str:
         norm = self._pair(f"{name}.LayerNorm")
-        return self._op("SkipLayerNormalization", update, residual, *norm, epsilon=self._epsilon)
+        # The fused SkipLayerNormalization takes three times as long as these two.
+        return self._op("LayerNormalization", self._op("Add", update, residual), *norm, epsilon=self._epsilon)
 
-    def _dense(self, name: str, rows: str) -> str:
+    def _dense(self, rows: str, name: str) -> str:
+        return self._dense_all(rows, [name])[0]
+
+    def _dense_all(self, rows: str, names: list[str]) -> list[str]:
+        """Dense layers that read the same rows. Nearly all of the work is here."""
+        return [self._dense_exact(rows, name) for name in names]
+
+    def _dense_exact(self, rows: str, name: str) -> str:
         weight, bias = self._pair(name)
         return self._op("Add", self._op("MatMul", rows, weight.T), bias)
 

@@ -11,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 Array = NDArray[Any]
 Operand = str | Array | list[int]
 
-_FUSED = {"BiasGelu", "FusedMatMul", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"}
+_FUSED = {"FusedMatMul", "MatMulIntegerToFloat", "MultiHeadAttention"}
 _ALIGNMENT = 1 << 16
 
 
@@ -25,23 +25,20 @@ class Graph:
 
     def op(self, kind: str, *operands: Operand, **attributes: Any) -> str:
         """Add a node and return the name of its output. Arrays and lists become constants."""
-        return self.ops(kind, 1, *operands, **attributes)[0]
-
-    def ops(self, kind: str, outputs: int, *operands: Operand, **attributes: Any) -> list[str]:
-        inputs = [operand if isinstance(operand, str) else self.constant(operand) for operand in operands]
-        names = [f"{kind}_{len(self._nodes)}_{index}" for index in range(outputs)]
+        inputs = [operand if isinstance(operand, str) else self._constant(operand) for operand in operands]
+        name = f"{kind}_{len(self._nodes)}"
         domain = "com.microsoft" if kind in _FUSED else None
-        self._nodes.append(helper.make_node(kind, inputs, names, names[0], domain=domain, **attributes))
-        return names
+        self._nodes.append(helper.make_node(kind, inputs, [name], name, domain=domain, **attributes))
+        return name
 
-    def constant(self, value: Array | list[int]) -> str:
+    def _constant(self, value: Array | list[int]) -> str:
         array = np.array(value, np.int64) if isinstance(value, list) else value
         name = f"constant_{len(self._constants)}"
         small = array.nbytes < _ALIGNMENT
         self._constants.append(numpy_helper.from_array(array, name) if small else self._store(array, name))
         return name
 
-    def save(self, outputs: dict[str, list[int]]) -> None:
+    def save(self, outputs: dict[str, list[int | None]]) -> None:
         """Write the graph, whose input is `input_ids` of shape [1, length], with outputs of these shapes."""
         ids = helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "length"])
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, outputs[name]) for name in outputs]
