@@ -1,1 +1,45 @@
 """Sayso checks whether evidence supports what a model said."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sayso.api.check import acheck, check
+    from sayso.api.fields import verify_fields
+    from sayso.gate.report import Report
+    from sayso.records.errors import InputError, SaysoError, VerifierUnavailableError
+
+__version__ = "0.1.0"
+__all__ = [
+    "InputError",
+    "Report",
+    "SaysoError",
+    "VerifierUnavailableError",
+    "__version__",
+    "acheck",
+    "check",
+    "verify_fields",
+]
+
+# Each name is imported on first use, so that importing sayso costs nothing.
+_HOMES = {
+    "InputError": "sayso.records.errors",
+    "Report": "sayso.gate.report",
+    "SaysoError": "sayso.records.errors",
+    "VerifierUnavailableError": "sayso.records.errors",
+    "acheck": "sayso.api.check",
+    "check": "sayso.api.check",
+    "verify_fields": "sayso.api.fields",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'sayso' has no attribute {name!r}")
+        globals()[name] = value = getattr(import_module(_HOMES[name]), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

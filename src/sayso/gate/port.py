@@ -1,6 +1,6 @@
 """What a claim verifier is given and what it returns."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
@@ -14,10 +14,30 @@ Verification = Literal[
     "contradicted",
 ]
 EvidenceKind = Literal["invocation", "document", "system", "user"]
+AbstainReason = Literal["error", "empty", "malformed", "timeout", "unsupported"]
+
+
+class _Fields(Mapping[str, Any]):
+    """Lets a frozen dataclass be read as `claim["id"]` as well as `claim.id`."""
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in self._names():
+            raise KeyError(key)
+        return getattr(self, key)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names())
+
+    def __len__(self) -> int:
+        return len(self._names())
+
+    def _names(self) -> Mapping[str, Any]:
+        names: Mapping[str, Any] = vars(type(self))["__dataclass_fields__"]
+        return names
 
 
 @dataclass(frozen=True)
-class Span:
+class Span(_Fields):
     """Character offsets into the original answer; `end` is exclusive."""
 
     start: int
@@ -25,7 +45,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Evidence(_Fields):
     """One thing that the agent had seen before it answered."""
 
     id: str
@@ -40,7 +60,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Citation:
+class Citation(_Fields):
     """A reference that a claim makes. It may name nothing in the run: the Gatekeeper checks that."""
 
     invocation_ref: str
@@ -48,7 +68,7 @@ class Citation:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Claim(_Fields):
     """One statement to check."""
 
     id: str
@@ -66,13 +86,20 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class ClaimRequest:
+class ClaimRequest(_Fields):
     """One call's work. Every call of a run carries the same `evidence` tuple."""
 
     question: str | None
     claims: tuple[Claim, ...]
     evidence: tuple[Evidence, ...]
     """The system prompt, the user's turns, the documents, then the calls in call order."""
+
+
+@dataclass(frozen=True)
+class ReplayRequest(ClaimRequest):
+    """What a verifier that declares `replays = True` gets: every claim at once, and the run's own reply."""
+
+    verifier_output: Any
 
 
 class Quote(TypedDict):
@@ -97,7 +124,7 @@ class ClaimAbstention(TypedDict):
     """A verifier's word that it cannot judge one claim, which then counts as unchecked."""
 
     claim_id: str
-    abstain_reason: Literal["error", "empty", "malformed", "timeout", "unsupported"]
+    abstain_reason: AbstainReason
     detail: NotRequired[str]
 
 
@@ -111,7 +138,11 @@ class VerifierOutput(TypedDict):
 
 
 class ClaimVerifier(Protocol):
-    """Checks claims against evidence. It may also have a `prepare()` for downloading and loading."""
+    """Checks claims against evidence.
+
+    It may also have a `prepare()` for downloading and loading, and declare `claims_per_call` (8 unless it
+    does) and `max_concurrency`, the most calls that one run makes at once (1 unless it does).
+    """
 
     @property
     def id(self) -> str: ...

@@ -1,0 +1,77 @@
+"""Checks one answer: reads it, runs the gate and composes what may be shown."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from os import PathLike
+from typing import Any, TypeAlias
+
+from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
+from sayso.compose import ComposeOptions
+from sayso.compose import compose as write_answer
+from sayso.formats import read_runs
+from sayso.gate import ClaimVerifier, Report, Run, arun_gate, run_gate
+from sayso.records import DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS, InputError
+
+Checkable: TypeAlias = Mapping[str, Any] | Sequence[Any] | Run
+
+
+def check(
+    run: Checkable | None = None,
+    /,
+    *,
+    answer: str | None = None,
+    evidence: Sequence[Any] | None = None,
+    question: str | None = None,
+    structured: bool = False,
+    verifier: str | ClaimVerifier = DEFAULT_VERIFIER,
+    timeout_ms: float = DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
+    model: str | PathLike[str] | None = None,
+    strict: bool | None = None,
+    locale: str | None = None,
+    compose: ComposeOptions | None = None,
+) -> Report:
+    """Check an answer against the evidence that the agent had seen.
+
+    Give a run, a row or a list of chat messages, or else `answer` and `evidence`. With `structured`, the
+    answer is read as Executor output. `verifier` is a name, `module:attr` or a verifier; `model`, `strict`
+    and `locale` go to its constructor. `timeout_ms` bounds each call to it.
+
+    Bad output and a failing verifier lower the verdict and are never raised. Raises `InputError` for input
+    of the wrong shape, and `VerifierUnavailableError` if the verifier cannot be set up.
+    """
+    to_check = _read(run, answer, evidence, question, structured)
+    chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
+    return run_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
+
+
+async def acheck(
+    run: Checkable | None = None,
+    /,
+    *,
+    answer: str | None = None,
+    evidence: Sequence[Any] | None = None,
+    question: str | None = None,
+    structured: bool = False,
+    verifier: str | ClaimVerifier = DEFAULT_VERIFIER,
+    timeout_ms: float = DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
+    model: str | PathLike[str] | None = None,
+    strict: bool | None = None,
+    locale: str | None = None,
+    compose: ComposeOptions | None = None,
+) -> Report:
+    """`check` without blocking the caller's event loop. The caller's cancellation propagates."""
+    from asyncio import to_thread
+
+    to_check = await to_thread(_read, run, answer, evidence, question, structured)
+    chosen = await to_thread(load_verifier, verifier, model=model, strict=strict or None, locale=locale)
+    return await arun_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
+
+
+def _read(run: object, answer: object, evidence: object, question: object, structured: bool) -> Run:
+    has_parts = any(part is not None for part in (answer, evidence, question))
+    if (run is None) != has_parts:
+        raise InputError("give either a run or a list of messages, or answer= and evidence=")
+    if isinstance(run, Run):
+        return run
+    row = {"answer": answer, "evidence": evidence, "question": question} if run is None else run
+    return read_runs(row, structured=structured)[0]

@@ -1,0 +1,34 @@
+"""The list of commands. Each imports its machinery only when it runs, so that `--help` is quick."""
+
+from typing import Annotated
+
+import typer
+
+from sayso import __version__
+from sayso.cli.check import check
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sayso {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Check whether evidence supports what a model said."""
+
+
+app.command()(check)

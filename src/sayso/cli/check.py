@@ -1,0 +1,66 @@
+"""`sayso check`."""
+
+from collections import Counter
+from typing import Annotated, Literal
+
+import typer
+
+from sayso.cli import options
+
+_FAILING = {"low-confid": ("LOW_CONFID", "REJECT"), "reject": ("REJECT",), "never": ()}
+
+
+def check(
+    files: options.Files,
+    verifier: Annotated[
+        str, typer.Option(metavar="NAME|module:attr", help="local, rules, recorded, or one of your own.")
+    ] = "local",
+    timeout_ms: options.TimeoutMs = options.DEFAULT_TIMEOUT_MS,
+    structured: Annotated[
+        bool, typer.Option("--structured", help="Read each answer as Executor V2 output.")
+    ] = False,
+    turns: Annotated[
+        Literal["last", "all"], typer.Option(help="Which of a transcript's assistant turns to check.")
+    ] = "last",
+    as_json: options.AsJson = False,
+    fail_on: Annotated[
+        Literal["low-confid", "reject", "never"], typer.Option(help="The best verdict that gives status 1.")
+    ] = "low-confid",
+    model: options.Model = None,
+    strict: options.Strict = False,
+    locale: options.Locale = None,
+) -> None:
+    """Check answers against their evidence, claim by claim.
+
+    Reads OpenAI chat transcripts, runs, answer rows and claim rows. The exit status is 1 when a verdict
+    reaches --fail-on, and 2 for bad usage or input.
+    """
+    from sayso.api.check import check as check_run
+    from sayso.api.registry import load_verifier
+    from sayso.cli.session import open_session
+    from sayso.formats import is_list_of_runs, read_runs
+    from sayso.records import InputError, check_timeout
+
+    verdicts: Counter[str] = Counter()
+    with open_session(as_json=as_json) as session:
+        check_timeout(timeout_ms)
+        chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
+        if not as_json:
+            from sayso.cli.report_view import draw_report, draw_summary
+        for row in session.rows(files, unpack=is_list_of_runs):
+            try:
+                runs = read_runs(row.value, turns=turns, structured=structured)
+            except InputError as error:
+                session.bad_row(row, error)
+                continue
+            for run in runs:
+                report = check_run(run, verifier=chosen, timeout_ms=timeout_ms)
+                verdicts[report.verdict] += 1
+                if as_json:
+                    session.print_json(report.to_dict())
+                else:
+                    session.print(draw_report(report, row.place))
+        if not as_json and verdicts.total() > 1:
+            session.print(draw_summary(verdicts))
+    if any(verdicts[verdict] for verdict in _FAILING[fail_on]):
+        raise typer.Exit(1)

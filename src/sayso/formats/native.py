@@ -1,0 +1,94 @@
+"""Reads Sayso's own shapes: the run, and the answer and claim rows that are short forms of it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from sayso.gate.port import Evidence
+from sayso.gate.retry import RETRY_OPENING
+from sayso.gate.run import Run, arrange_evidence
+from sayso.gate.shapes import Id, JsonText, Shape, Text, json_text, read_shape
+
+
+def _passage(value: object) -> str:
+    if value is None or isinstance(value, bool | int | float):
+        raise ValueError("must be a string, an object or a list")
+    return json_text(value)
+
+
+class _Invocation(Shape):
+    id: Id
+    tool: Text | None = None
+    arguments: JsonText = ""
+    result: JsonText = ""
+    status: Literal["ok", "error"] | None = None
+
+
+class _Document(Shape):
+    id: Id
+    text: Text
+
+
+class _Turn(Shape):
+    role: Literal["system", "user", "assistant"]
+    text: Text
+
+
+class _Setting(Shape):
+    id: Id | None = None
+    question: Text | None = None
+    invocations: list[_Invocation] | None = None
+    documents: list[_Document] | None = None
+    evidence: list[Annotated[str, BeforeValidator(_passage)]] | None = None
+    context: list[_Turn] | None = None
+
+
+class _Prose(Shape):
+    answer: Text | None = None
+
+
+class _SingleClaim(Shape):
+    claim: Text | None
+
+
+def read_native(row: Mapping[str, Any], *, structured: bool) -> Run:
+    """Read one row. Raises `InputError`, naming the field at fault; bad Executor output is not one."""
+    setting = read_shape(_Setting, row)
+    output, form = _output(row, structured)
+    return Run(
+        id=setting.id, question=setting.question, evidence=_evidence(setting), output=output, form=form
+    )
+
+
+def _output(
+    row: Mapping[str, Any], structured: bool
+) -> tuple[object, Literal["prose", "claim", "structured"]]:
+    if "executor_output" in row:
+        return row["executor_output"], "structured"
+    if "claim" in row and row.get("answer") is None:
+        return read_shape(_SingleClaim, row).claim, "claim"
+    if structured:
+        return row.get("answer"), "structured"
+    return read_shape(_Prose, row).answer, "prose"
+
+
+def _evidence(setting: _Setting) -> tuple[Evidence, ...]:
+    turns = [turn for turn in setting.context or () if not turn.text.startswith(RETRY_OPENING)]
+    user = [turn.text for turn in turns if turn.role == "user"]
+    if setting.question and setting.question not in user:
+        user.append(setting.question)
+    listed = [
+        Evidence(str(number), "document", text) for number, text in enumerate(setting.evidence or (), 1)
+    ]
+    return arrange_evidence(
+        system=[turn.text for turn in turns if turn.role == "system"],
+        user=user,
+        documents=listed + [Evidence(doc.id, "document", doc.text) for doc in setting.documents or ()],
+        invocations=[
+            Evidence(
+                call.id, "invocation", call.result, call.tool, call.arguments or None, call.status or "ok"
+            )
+            for call in setting.invocations or ()
+        ],
+    )

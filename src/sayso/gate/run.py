@@ -1,0 +1,57 @@
+"""One answer to check, with everything that the agent had seen before it answered."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from sayso.gate.port import Evidence
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """The gate's input, whatever format it was read from."""
+
+    id: str | None = None
+    question: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+    """As `arrange_evidence` returns it."""
+    output: object = None
+    """What the agent gave. `None` if it gave nothing."""
+    form: Literal["prose", "claim", "structured"] = "prose"
+    """How `output` is read: as text to derive claims from, as one claim, or as Executor output."""
+    verifier_output: object = None
+    """A reply that was made elsewhere. Only a verifier that replays is given it."""
+    notes: tuple[str, ...] = ()
+    """What the report should say about the input, such as text that was left unchecked."""
+
+
+def arrange_evidence(
+    *,
+    system: Sequence[str] = (),
+    user: Sequence[str] = (),
+    documents: Sequence[Evidence] = (),
+    invocations: Sequence[Evidence] = (),
+) -> tuple[Evidence, ...]:
+    """Put evidence in order and make its ids unique.
+
+    The system's turns become one piece, `system`, and the user's another, `user`. Where an id is reused the
+    latest piece keeps it, and the earlier ones become `ID#1`, `ID#2` and so on.
+    """
+    pieces = []
+    if system:
+        pieces.append(Evidence("system", "system", "\n\n".join(system)))
+    if user:
+        pieces.append(Evidence("user", "user", "\n\n".join(user)))
+    pieces += [*documents, *invocations]
+
+    latest = {piece.id: index for index, piece in enumerate(pieces)}
+    uses: Counter[str] = Counter()
+    for index, piece in enumerate(pieces):
+        if latest[piece.id] != index:
+            name = piece.id
+            while name in latest:
+                uses[piece.id] += 1
+                name = f"{piece.id}#{uses[piece.id]}"
+            pieces[index] = replace(piece, id=name)
+    return tuple(pieces)
