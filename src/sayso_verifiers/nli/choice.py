@@ -11,7 +11,7 @@ from sayso_verifiers.nli.sources import find_source
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 DEFAULT_REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
 # Raise this with any change to what the graph computes: it keys the cache and the fingerprint.
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 PRECISIONS = ("int8", "float32")
 
 

@@ -156,7 +156,6 @@ class Deberta:
 
     def _add_and_norm(self, name: str, update: str, residual: str) -> str:
         norm = self._pair(f"{name}.LayerNorm")
-        # The fused SkipLayerNormalization takes three times as long as these two.
         return self._op("LayerNormalization", self._op("Add", update, residual), *norm, epsilon=self._epsilon)
 
     def _dense(self, rows: str, name: str) -> str:

@@ -16,8 +16,8 @@ from tokenizers import Encoding
 
 from sayso_verifiers.nli.checkpoint import Checkpoint
 from sayso_verifiers.nli.deberta import Deberta
-from sayso_verifiers.nli.graph import Array
-from sayso_verifiers.nli.session import Session
+from sayso_verifiers.nli.graph import Array, Graph
+from sayso_verifiers.nli.session import PROBE, Session
 from sayso_verifiers.nli.tokens import TextEncoder
 
 _BLOCK = 32
@@ -45,9 +45,19 @@ def write_int8(checkpoint: Checkpoint, encoder: TextEncoder, file: Path) -> bool
         return False
     exact, channels = _calibrate(checkpoint, encodings, file)
     _Int8Deberta(checkpoint, file, channels).write()
+    write_probe(file.with_name(PROBE))
     session = Session(file, threads=1)
     drift = np.array([session.logits(encoding) for encoding in encodings]) - exact
     return bool(np.sqrt(drift.var(axis=1).mean()) <= _MOST_LOGIT_DRIFT)
+
+
+def write_probe(file: Path, size: int = 64) -> None:
+    """Stored beside the graph and run at each load, since a cache can move to another processor."""
+    graph = Graph(file)
+    rows = graph.op("Gather", np.full((1, size), 255, np.uint8), "input_ids")
+    weights = np.full((size, size), _LEVELS, np.int8)
+    product = graph.op("MatMulIntegerToFloat", rows, weights, _ONE, np.ones(size, np.float32), _ZERO_POINT)
+    graph.save({graph.op("Sub", product, _single(size * _LEVELS**2)): [1, None, size]})
 
 
 def _calibrate(

@@ -10,12 +10,12 @@ from tokenizers import Encoding
 
 from sayso_verifiers.nli.checkpoint import UnusableModelError
 
+PROBE = "saturation-probe.onnx"
 _INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
 _SETTINGS = {
     # Idle threads sleep, which leaves the cores to the program around us.
     "session.intra_op.allow_spinning": "0",
-    # Without VNNI, x86 saturates when it multiplies by signed bytes. There this selects an exact kernel.
-    "session.x64quantprecision": "1",
+    # Add and LayerNormalization are three times faster apart than fused.
     "optimization.disable_specified_optimizers": "SkipLayerNormFusion",
 }
 
@@ -24,14 +24,8 @@ class Session:
     """One session serves every caller, so a pair is always computed in the same way."""
 
     def __init__(self, graph: Path, threads: int) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 4
-        options.enable_mem_pattern = False  # It keeps a plan for every length that it has seen.
-        for name, value in _SETTINGS.items():
-            options.add_session_config_entry(name, value)
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        probe = graph.with_name(PROBE)
+        self._session = _open(graph, threads, unsigned=probe.is_file() and saturates(probe))
         self._inputs = {
             given.name: np.int32 if given.type == "tensor(int32)" else np.int64
             for given in self._session.get_inputs()
@@ -48,3 +42,24 @@ class Session:
 
     def logits(self, encoding: Encoding) -> list[float]:
         return [float(logit) for logit in self.outputs(encoding)[0]]
+
+
+def saturates(probe: Path) -> bool:
+    """Whether this processor overflows when it multiplies by signed bytes, as x86 without VNNI does.
+
+    The probe gives the error in the largest product there can be. Unsigned weights are exact everywhere
+    and give the same results, at half the speed, so they are used only where they are needed.
+    """
+    (error,) = _open(probe, 1, unsigned=False).run(None, {"input_ids": np.zeros((1, 16), np.int64)})
+    return bool(error.any())
+
+
+def _open(graph: Path, threads: int, *, unsigned: bool) -> Any:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False  # It keeps a plan for every length that it has seen.
+    for name, value in {**_SETTINGS, "session.x64quantprecision": str(int(unsigned))}.items():
+        options.add_session_config_entry(name, value)
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
