@@ -6,6 +6,8 @@ import typer
 
 from sayso import __version__
 from sayso.cli.check import check
+from sayso.cli.fields import fields
+from sayso.cli.records import records
 
 app = typer.Typer(
     add_completion=False,
@@ -32,3 +34,5 @@ def _root(
 
 
 app.command()(check)
+app.command()(fields)
+app.add_typer(records, name="records")

@@ -41,10 +41,17 @@ class Place:
     evidence_id: str
     start: int
     end: int
+    page: int | None
+    """Where form feeds part the text into pages, as in a PDF's. `line` then counts from the page's top."""
     line: int
     before: str
     match: str
     after: str
+
+    @property
+    def label(self) -> str:
+        name = f"evidence {self.evidence_id}" if self.evidence_id.isdigit() else self.evidence_id
+        return f"{name}, page {self.page}, line {self.line}" if self.page else f"{name}, line {self.line}"
 
 
 @dataclass(frozen=True)
@@ -142,5 +149,8 @@ def _place(location: Location, text: str) -> Place:
         before = "…" + before[1:]
     if len(after) > _CONTEXT_CHARACTERS:
         after = after[:-1] + "…"
-    line = text.count("\n", 0, start) + 1
-    return Place(location.evidence_id, start, end, line, before, text[start:end], after.rstrip())
+    page = text.count("\f", 0, start) + 1 if "\f" in text else None
+    line = text.count("\n", text.rfind("\f", 0, start) + 1, start) + 1
+    return Place(
+        location.evidence_id, start, end, page, line, before.lstrip(), text[start:end], after.rstrip()
+    )

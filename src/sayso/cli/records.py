@@ -1,0 +1,60 @@
+"""`sayso records`."""
+
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from sayso.cli import options
+
+if TYPE_CHECKING:
+    from sayso.formats.files import Row
+
+records = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Work with verification records.")
+
+
+@records.command()
+def validate(files: options.Files, as_json: options.AsJson = False) -> None:
+    """Re-check stored records and name each bad one.
+
+    Reads bare records, and the --json output of check and fields. This catches edits; it does not show who
+    wrote a record. The exit status is 2 if a record is bad, or if there is none.
+    """
+    from sayso.cli.session import open_session
+    from sayso.cli.terminal import one_line
+    from sayso.formats.stored_records import find_records
+    from sayso.records import InputError
+
+    total = bad = 0
+    with open_session(as_json=as_json) as session:
+        for row in session.rows(files):
+            for path, stored in find_records(row.value):
+                finding = _finding(row, path, stored)
+                total, bad = total + 1, bad + (not finding["valid"])
+                if as_json:
+                    session.print_json(finding)
+                elif not finding["valid"]:
+                    place = ", ".join(filter(None, [row.place, path, finding["id"]]))
+                    session.print(one_line(f"{place}: {finding['error']}"))
+        if not total and not session.had_bad_input:
+            raise InputError(f"there is no record in {', '.join(files)}")
+        if total and not as_json:
+            noun = "record" if total == 1 else "records"
+            session.print(f"{total:,} {noun}: {total - bad:,} valid, {bad:,} failed validation.")
+        session.had_bad_input |= bad > 0
+
+
+def _finding(row: "Row", path: str, stored: object) -> dict[str, Any]:
+    from sayso.records import InputError, validate_candidate_verification
+
+    name = stored.get("id") if isinstance(stored, dict) else None
+    where = {
+        "file": row.source,
+        "line": row.line,
+        "path": path,
+        "id": name if isinstance(name, str) else None,
+    }
+    try:
+        validate_candidate_verification(stored)
+    except InputError as error:
+        return {**where, "valid": False, "error": str(error)}
+    return {**where, "valid": True}
