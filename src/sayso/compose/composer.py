@@ -1,8 +1,11 @@
 """Chooses what to show for a verdict."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sayso.compose.options import ComposeOptions
+from sayso.compose.pruning import prune
+from sayso.compose.reference import standing
+from sayso.compose.repair import Piece, cited, unlinked
 from sayso.gate.port import Claim, Verdict
 from sayso.gate.prose import NonClaim
 
@@ -16,11 +19,68 @@ def compose(
     allowed: Mapping[str, Sequence[str]],
     options: ComposeOptions | None = None,
 ) -> str:
-    """Write the answer that is safe to show an end user."""
+    """Write the answer that is safe to show an end user.
+
+    `allowed` maps each allowed claim's id to the refs of its evidence. `original` is the prose that
+    `claims` and `non_claims` divide, or None for structured output. Whatever the verdict, no claim outside
+    `allowed` and no `<think>` block is shown. On `PASS`, prose comes back as it was written.
+    """
     options = options or ComposeOptions()
     if verdict == "REJECT":
         return options.rejected_notice
-    body = " ".join(claim.text for claim in claims if claim.id in allowed)
-    if verdict == "PASS":
-        return body if original is None else original
-    return f"{body}\n\n{options.withheld_notice}" if body else options.unverified_notice
+    shown = standing(claims, allowed)
+    refs = allowed if options.cite else {}
+    is_whole = verdict == "PASS" and all(claim.id in shown for claim in claims)
+    if original is None or any(claim.span is None for claim in claims):
+        body = "".join(_listed(claims, shown, refs)).strip()
+    else:
+        pieces = _pieces(original, claims, non_claims, shown, refs)
+        if is_whole or (not non_claims and all(piece.kept for piece in pieces) and claims):
+            body = _as_written(original, pieces)
+        else:
+            hidden = [piece.span for piece in pieces if piece.kind == "thinking"]
+            visible = [piece for piece in pieces if piece.kind != "thinking"]
+            body = prune(original, visible, hidden, options)
+    if is_whole:
+        return body
+    if not body.strip():
+        return options.unverified_notice
+    return f"{body.rstrip()}\n\n{options.withheld_notice}".rstrip()
+
+
+def _listed(claims: Sequence[Claim], shown: set[str], refs: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """Structured claims as one paragraph. One that is not a full sentence ends its line."""
+    after_loss = False
+    for claim in claims:
+        if claim.id in shown:
+            text = cited((unlinked(claim.text) if after_loss else claim.text).strip(), refs.get(claim.id, ()))
+            yield text + (" " if text.endswith((".", "!", "?")) else "\n")
+        after_loss = claim.id not in shown
+
+
+def _pieces(
+    original: str,
+    claims: Sequence[Claim],
+    non_claims: Sequence[NonClaim],
+    shown: set[str],
+    refs: Mapping[str, Sequence[str]],
+) -> list[Piece]:
+    pieces = [Piece(part.span, original[part.span.start : part.span.end], part.kind) for part in non_claims]
+    for claim in claims:
+        if span := claim.span:
+            to_add = () if claim.citations or claim.form == "code" else refs.get(claim.id, ())
+            pieces.append(
+                Piece(span, original[span.start : span.end], "claim", claim, claim.id in shown, refs=to_add)
+            )
+    return sorted(pieces, key=lambda piece: piece.span.start)
+
+
+def _as_written(original: str, pieces: Sequence[Piece]) -> str:
+    texts, start = [], 0
+    for piece in pieces:
+        texts.append(original[start : piece.span.start])
+        if piece.kind != "thinking":
+            texts.append(cited(piece.text, piece.refs))
+        start = piece.span.end
+    text = "".join(texts) + original[start:]
+    return text.strip() if any(piece.kind == "thinking" for piece in pieces) else text

@@ -13,5 +13,9 @@ class ComposeOptions:
     """Stands alone when a `LOW_CONFID` answer has nothing left to show."""
     rejected_notice: str = "This answer was withheld because it does not agree with its sources."
     """The whole of a `REJECT` answer."""
+    placeholder: str = "(withheld)"
+    """Holds the place of a table cell, a numbered item, or an item or heading with something left under it."""
+    lead_in: str = "Details:"
+    """Introduces a list whose own lead-in was withheld."""
     cite: bool = False
-    """Add the ids of its evidence, as `[call_1]`, to each claim that cites nothing."""
+    """Add the ids of its evidence, as `[call_1]`, to each claim that does not already show a citation."""

@@ -17,7 +17,7 @@ LONGEST_SENTENCE = 1000
 _JOINT = re.compile(
     r'(?P<aside>\([^()]*\)|"[^"]*"|“[^“”]*”)|[,;:] +|[，；]|\s[-–—]+\s|—|(?=¿)'
     r"|(?<!such)(?<!soon)(?<!long)(?<!well)(?<!even) "
-    r"(?=(?:and|but|so|because|since|as|although|though|even though|now that|given that) )",
+    r"(?=(?:and|but|so|because|since|as|although|though|even though|now that|given that|due to) )",
     re.IGNORECASE,
 )
 _OPENS_CLAUSE = re.compile(
@@ -27,13 +27,14 @@ _RELATIVE = re.compile(
     r"(?:which|who|where) (?!\w*\s?(?:may|might|could|would)\b|can (?:\w+ )?(?:help|assist))"
 )
 _OPEN_CONDITION = re.compile(r"\b(?:if|whether|once|when|ensure|sure|hope|confirm that)\b", re.IGNORECASE)
+_STARTS_AFRESH = re.compile(r"(?:and|but|so|or) (?:\w+|(?:if|once|when|unless) .*), ")
 _PAST = re.compile(r"\b(?:was|were|had|did)\b")
 _YES_OR_NO = re.compile(r"(?:yes|no)\W*", re.IGNORECASE)
 _VOCATIVE = re.compile(r"(?:[A-Z][\w.'-]* ?){1,3}[,.!]*\s*")
 _AS_YOU_SAID = re.compile(r"as (?:you|i|we) (?:\w+ )?(?:requested|asked|wish|prefer|like|can|mentioned)\W*$")
 _DEADLINE = re.compile(
-    r"\b(?:within|tomorrow|tonight|overnight|next (?:week|month|year)|(?:by|on) \w+day|by the end"
-    r"|in (?:\S+ ){1,3}(?:minutes?|hours?|days?|weeks?|months?))\b",
+    r"\b(?:tomorrow|tonight|overnight|next (?:week|month|year)|(?:by|on) \w+day|by the end"
+    r"|(?:with)?in (?:\S+ ){1,4}(?:minutes?|hours?|days?|weeks?|months?))\b",
     re.IGNORECASE,
 )
 _MONEY = re.compile(r"[$€£¥₹]\s?\d|\d ?(?:%|dollars|euros|pounds|USD|EUR|GBP)")
@@ -43,9 +44,6 @@ _GRANTS = re.compile(
 _TAKES_FOR_GRANTED = re.compile(
     r"\b(?:the|your) (?:\w+ ){1,3}(?:that|which) (?:was|were|ha(?:s|ve) been|got) "
     r"|\b(?:after|when) (?:the|your) (?:\w+ ){1,3}(?:was|were) "
-)
-_REASON = re.compile(
-    r"\b(?:due to|because of|owing to) (?!(?:\S+ ){0,4}(?:polic|restrict|limit|constraint|reason|rule|privacy))"
 )
 _REGRETTED_EVENT = re.compile(r"\b(?:about|for) your (?:\w+ed|lost|late|broken|stolen|missing) \w+")
 _PARENTHESIS = re.compile(r"\(([^()]*)\)")
@@ -102,7 +100,7 @@ def _speech_act(text: str, used_tools: bool) -> NonClaimKind | None:
         and core.lower().startswith("please")
     ):
         return "courtesy"
-    if core != text and phrases.USERS_MIND.match(core):
+    if (given or phrases.EMPATHY.search(text.removesuffix(core))) and phrases.USERS_MIND.match(core):
         return "courtesy"
     if used_tools and phrases.LOOKED.match(core):
         return "narration"
@@ -157,7 +155,7 @@ def _moods(texts: list[str], acts: list[NonClaimKind | None]) -> list[Mood | Non
         mood: Mood | None = act
         if act == "courtesy" and before.endswith(": ") and phrases.INTERJECTION.match(text):
             mood = "claim"
-        elif act is None and _leads(text, current, waiting, before) and any(acts[place:]):
+        elif act is None and _may_lead(texts, acts, place) and _leads(text, current, waiting, before):
             waiting += 1
             continue
         elif act is None and (current in (None, "claim") or waiting or _is_clause(text, before, current)):
@@ -165,6 +163,13 @@ def _moods(texts: list[str], acts: list[NonClaimKind | None]) -> list[Mood | Non
         moods += [mood] * (waiting + 1)
         current, waiting = mood or current, 0
     return moods
+
+
+def _may_lead(texts: list[str], acts: list[NonClaimKind | None], place: int) -> bool:
+    """Whether a main clause is still to come."""
+    return any(acts[place:]) or (
+        place + 1 < len(texts) and _STARTS_AFRESH.fullmatch(texts[place]) is not None
+    )
 
 
 def _leads(text: str, current: Mood | None, waiting: int, before: str) -> bool:
@@ -192,6 +197,8 @@ def _is_clause(text: str, before: str, current: Mood | None) -> bool:
     core = strip_openers(text)
     if not core.strip(",;: ") or _AS_YOU_SAID.match(text):
         return False
+    if phrases.REASON.match(core):
+        return current in ("refusal", "courtesy")
     if given := phrases.GIVEN.match(core):
         rest = core[given.end() :].strip()
         return has_main_verb(rest) or (given[0].lower() != "as" and len(rest.split()) > 2)
@@ -218,9 +225,7 @@ def _asserts_anyway(text: str, mood: Mood) -> bool:
         return True
     if mood == "offer":
         return bool(_DEADLINE.search(text) or _MONEY.search(text) or _GRANTS.search(text))
-    if mood == "courtesy":
-        return bool(_REGRETTED_EVENT.search(text))
-    return mood == "refusal" and bool(_REASON.search(text))
+    return mood == "courtesy" and bool(_REGRETTED_EVENT.search(text))
 
 
 def _without_stray_courtesy(sentence: str, clauses: list[Clause]) -> list[Clause]:

@@ -9,13 +9,14 @@ from sayso.gate.prose.wording import strip_openers
 
 _PRESENTS = re.compile(
     r"(?:^|, )(?:here(?:'s|’s| is| are| they are| you go)|below (?:is|are)|the following (?:is|are)|these are)\b"
-    r"|\b(?:follow|use|try|consider|take) (?:these|the following|the) (?:\w+ )?(?:steps|tips|instructions|methods)\b",
+    r"|^(?:you have|i(?: have)?(?: \w+ly)? found|there are) the following\b"
+    r"|\b(?:you (?:\w+ ){1,4})?(?:follow|use|try|consider|take) (?:these|the following|the) (?:\w+ )?(?:steps|tips|instructions|methods)\b",
     re.IGNORECASE,
 )
 _POINTS_AHEAD = re.compile(
     r"(?:\b(?:is|are|was|were|(?:will|would|could|can|should) be|includes?|shows?|says?|states?|found|need|have)"
     r"(?: \w+ed)?(?: as follows| below| the following(?: \w+){0,2})?"
-    r"|\b(?:you|we) (?:can|could|may|should|will need(?: to)?)(?: either)?)\W*$",
+    r"|\b(?:you|we) (?:can|could|may|should|will need(?: to)?|would like to|want to)(?: either)?)\W*$",
     re.IGNORECASE,
 )
 _VALUE_AFTER_LABEL = re.compile(r"(?:[:：](?!\d)| [-–—=] )\s*\S")

@@ -19,7 +19,8 @@ _I = rf"(?:i|we) {_ADVERB}"
 _END = r"(?=\W*$)"
 _NAME = r"(?-i:(?: [A-Z][\w.-]*){0,3})"
 _SOURCES = (
-    r"(?:(?:the|these|those|this|my|our|all|both) )?(?:(?:given|provided|available|above|retrieved|three|two) ){0,2}"
+    r"(?:(?:the|these|those|this|my|our|all|both) )?"
+    r"(?:(?:given|provided|available|above|retrieved|earlier|previous|three|two) ){0,2}"
     r"(?:(?:search|tool) results?|results|passages?|documents?|sources?|context|information|text|article"
     r"|search(?:es)?|data|evidence|records|excerpts?|findings|research)"
     r"(?: (?:provided|given|above|available|retrieved|found|(?:that )?(?:i|you) (?:have|found|provided|gathered)))?"
@@ -43,6 +44,8 @@ _CONSULT = (
     r"(?:ing)?"
 )
 
+_NO_PARTICULAR_REASON = r"(?:\S+ ){0,4}(?:polic|restriction|limit|constraint|reason|rule|privacy|circumstance|situation|context)\w*"
+
 CONNECTIVE = _any(
     r"and|but|or|so|yet|then|however|therefore|thus|hence|also|additionally|alternatively|otherwise|instead"
     r"|furthermore|moreover|meanwhile|nevertheless|consequently|besides|in addition(?=,)|as a result(?=,)"
@@ -56,14 +59,15 @@ CONNECTIVE = _any(
 FRAME = _any(
     rf"(?:based (?:up)?on|according to|from|as per|after \w+ing|looking at) {_SOURCES}(?=[,:])",
     rf"{_SOURCES} {_ADVERB}(?:show|state|say|indicate|suggest|confirm|mention|note|reveal|explain)s? that",
-    r"it (?:seems|appears|looks|turns out) (?:that|like|as if|as though)",
+    r"it (?:seems|appears|looks|sounds|turns out) (?:that|like|as if|as though)",
+    r"it (?:can be|is) (?:concluded|inferred|seen|stated|mentioned|noted) that|it(?:'s| is) clear that",
     r"it (?:seems|appears)(?= (?:there|the|your?|we|i)\b)",
     r"it(?:'s| is) (?:also )?(?:worth (?:noting|mentioning)|important to (?:note|remember|know)) that",
     r"(?:please |kindly |do )?(?:note|be (?:aware|advised|informed)|(?:keep|bear) in mind|remember|rest assured)"
     r"(?: that|(?=[,:]))",
     r"please (?:note|be (?:aware|advised)|(?:keep|bear) in mind)|rest assured",
     r"(?:did you know|do you (?:know|reali[sz]e)|(?:are|were) you aware) that",
-    rf"{_I}(?:can |could )?{_ADVERB}(?:see|confirm|tell you|assure you|say|conclude|notice|found|know|believe"
+    rf"{_I}(?:can |could )?{_ADVERB}(?:see|confirm|tell you|assure you|say|conclude|gather|infer|deduce|determine|notice|found|know|believe"
     r"|think|reali[sz]e|understand|regret|apologi[sz]e) that",
     rf"{_I}(?:can )?(?:see|notice|know|believe|think)(?= (?:you|there|it)\b)",
     r"(?:let me|i(?:'d| would) like to|i (?:must|should|need to|want to|have to|regret to)"
@@ -74,6 +78,10 @@ FRAME = _any(
     r"just so you know|for your (?:information|reference)(?=,)|the good news is(?: that)?",
 )
 """Introduces a clause that is asserted, or taken for granted."""
+
+REPORTS = _any(rf"{_SOURCES} {_ADVERB}(?:even )?(?:show|state|say|indicate|confirm|mention|note)s?(?: that)?")
+"""A frame only if a whole clause follows."""
+SOURCE_ASIDE = _any(rf",? (?:based on|according to|as (?:\w+ed|shown) in) {_SOURCES}(?=[.,:]|$)")
 
 INTERJECTION = _any(
     r"(?:sure(?: thing)?|of course|certainly|absolutely|ok(?:ay)?|alright|all right|got it|understood|noted|oh|ah"
@@ -91,7 +99,7 @@ SPEECH: dict[NonClaimKind, re.Pattern[str]] = {
     ),
     "courtesy": _any(
         rf"thanks|many thanks|(?:{_I})?thank you|you(?:'re| are) {_ADVERB}(?:most )?welcome",
-        rf"{_I}(?:do )?(?:apologi[sz]e|appreciate|sympathi[sz]e|regret)|(?:my|our) (?:\w+ )?(?:apologies|condolences)",
+        rf"{_I}(?:do )?(?:apologi[sz]e|appreciate|(?:sym|em)pathi[sz]e|regret)|(?:my|our) (?:\w+ )?(?:apologies|condolences)",
         rf"(?:{_BE})?(?:sorry|glad|happy|pleased|delighted|here) (?:to|for|about|if|i|we)",
         rf"apologies for|{_BE}(?:sorry|here)|{_I}look forward|looking forward",
         rf"{_I}(?:can )?(?:understand|see|hear you|know){_END}",
@@ -101,7 +109,7 @@ SPEECH: dict[NonClaimKind, re.Pattern[str]] = {
         r"(?:that|this|it)(?:'s| is| was| sounds) (?:\w+ )?(?:frustrating|understandable|disappointing|great|okay"
         rf"|fine|alright|no problem|(?:my|a) pleasure(?: \w+ing you)?){_END}",
         r"(?:(?:that|this)(?:'s| is) an? |what an? )?(?:great|good|excellent|interesting) question",
-        r"have an? (?:\w+ ){1,3}(?:day|trip|journey|evening|weekend|time|week|night|one|stay|\w+(?=!))",
+        r"have an? (?:very )?(?:great|good|nice|safe|wonderful|pleasant|lovely|fantastic|smooth|enjoyable|amazing)",
         r"safe travels|good luck|best of luck|all the best|enjoy(?= your| the|!)|don't worry",
         rf"you(?:'re| are) {_ADVERB}(?:right|correct){_END}",
     ),
@@ -128,7 +136,8 @@ SPEECH: dict[NonClaimKind, re.Pattern[str]] = {
         rf"|was unable to|wasn't able to|was not able to) \w+) (?:[\w-]+ ){{0,4}}{_KNOWLEDGE}",
         rf"{_I}(?:could not|couldn't|was unable to|wasn't able to) (?:determine|verify|confirm|tell|answer)",
         rf"{_SOURCES} (?:\w+ )?(?:do|does|did)(?: not|n't) {_ADVERB}(?:say|state|mention|provide|specify|contain"
-        r"|include|give|offer|address|discuss|cover|answer|explain|indicate|show|list|describe|tell|have)",
+        r"|include|give|offer|address|discuss|cover|answer|explain|indicate|show|list|describe|tell|have"
+        r"|yield|return (?:\w+ )?(?:results|information))",
         r"(?:none|neither) of the (?:\w+ )?(?:passages|documents|sources|results)",
         rf"there(?:'s| is| was) (?:no|not enough|insufficient) (?:\w+ )?(?:information|mention)",
         r"no (?:\w+ )?information (?:is|was)|it(?:'s| is) (?:not (?:clear|possible to (?:say|tell|determine|answer))"
@@ -139,8 +148,11 @@ SPEECH: dict[NonClaimKind, re.Pattern[str]] = {
         rf"i {_ADVERB}(?:need|have|want|ought) to|i (?:should|must)|i(?:'ll| will| would) (?:\w+ )?(?:need|have) to",
         rf"we(?:'ll| will)? {_ADVERB}(?:need to|have to|should|must) (?:{_PROCEDURE}|know|confirm|see)",
         r"(?:the|this|your) (?:question|user|query|prompt) (?:\w+ly )?(?:asks?|asked|is asking|wants|says|is about"
-        r"|refers|mentions|describes|seems|might|may|is(?=:))",
+        r"|states|refers|mentions|describes|seems|might|may|is(?=:))",
+        r"the question(?=:)|it(?: asks|'s asking| is asking)",
         r"you(?:'re| are) asking|you asked",
+        r"(?:this|that|these|it|which)(?: information| details)? (?:will|would|should) (?:help|allow|enable|let)"
+        r" (?:me|us|determine|ensure)",
         rf"i {_ADVERB}have (?:\w+ ){{0,3}}(?:information|answer|details|picture)(?: (?:i )?need(?:ed)?)?(?=\W*$| to )",
     ),
     "offer": _any(
@@ -156,15 +168,18 @@ INTENTION = _any(rf"{_WILL}\w+", rf"we (?:can|could) {_ADVERB}\w+")
 LOOKED = _any(
     rf"i(?:'ve| have)? {_ADVERB}(?:checked|double-checked|reviewed|looked|searched|retrieved|pulled up)"
     r"(?! (?:you |your \w+ )?(?:in|out)\b)",
+    rf"i(?:'ve| have)? (?:found|located) your (?:\w+ )?(?:profile|account|records?|details|information){_END}",
     r"(?:after|upon|having) (?:checking|reviewing|looking|searching)",
 )
 USERS_MIND = _any(
+    r"(?:the|any|your) (?:inconvenience|frustration|disappointment|confusion|trouble|stress|concern)",
     r"you(?:'d| would) (?:like|prefer|rather)|you (?:\w+ly )?(?:want|wish|prefer|feel)",
     r"you(?:'re| are| may be| might be) (?:\w+ly )?(?:looking|trying|hoping|interested|frustrated|concerned|upset"
     r"|disappointed|eager)",
     r"(?:this|that|it|the \w+)(?: \w+)?(?:'s| is| isn't| \w+ (?:not )?be) (?:\w+ ){0,3}"
     r"(?:frustrating|difficult|disappointing|stressful|upsetting|inconvenient|important|hoping|hoped|ideal)",
 )
+EMPATHY = _any(r"understand|reali[sz]e|know|sorry|seems|sounds|looks|see")
 QUESTION = _any(
     r"(?:(?:for|to|from|in|on|at|with) )?(?:what|which|who|whom|whose|when|where|why|how)(?:'s)?",
     r"(?:do|does|did|is|are|was|were|am|have|has|can|could|will|would|shall|should|may|might)(?:n't)?",
@@ -173,8 +188,9 @@ QUESTION = _any(
 CONDITION = _any(
     r"if|once|when|whenever|unless|until|before|after|as soon as|as long as|in case|should you|whether|while"
     r"|(?:in order |just )?to|regarding|as for|for|with|without|based on|according to|in the future|at this \w+"
-    r"|given (?:the|this|your)(?: \w+){1,2}(?=,)|as (?:requested|mentioned|per)|under|from|currently|right now"
+    rf"|(?:given|due to|because of) {_NO_PARTICULAR_REASON}|as (?:requested|mentioned|per)|under|from|currently|right now"
 )
+REASON = _any(rf"(?:due to|because of|owing to)(?! {_NO_PARTICULAR_REASON})")
 GIVEN = _any(
     r"since|because(?! of)|as(?= (?:i|we|you|he|she|it|they|there|the|this|that|these|your|our|a|an)\b)"
     r"|given(?: that)?|now that|seeing (?:that|as)|considering(?: that)?|although|even though|though|whereas"

@@ -46,8 +46,9 @@ class Reader:
         self.answer = answer
         self.references = References(evidence)
         self._tags = wrapper_tags(answer)
-        self._known = KnownValues([question or "", *(item.text for item in evidence)])
-        self._used_tools = any(item.kind == "invocation" and item.status == "ok" for item in evidence)
+        arguments = [item.arguments for item in evidence if item.arguments and item.status == "ok"]
+        self._known = KnownValues([question or "", *arguments, *(item.text for item in evidence)])
+        self._used_tools = [item.status for item in evidence if item.kind == "invocation"][-1:] == ["ok"]
 
     def whole(self, span: Span) -> Part:
         """All of `span` as one claim."""

@@ -85,7 +85,9 @@ class KnownValues:
     def _known(self) -> set[str]:
         # Distinct runs between quotes: records repeat their keys and most of their values.
         runs = {run for text in self._texts for run in unescape_json(text).split('"')}
-        return set(_keys("\n\n".join(runs)))
+        known = set(_keys("\n\n".join(runs)))
+        days = {day for month in range(1, 13) for day in range(1, 32) if f"{month}/{day}" in known}
+        return known | {f"{day}{ending}" for day in days for ending in ("st", "nd", "rd", "th")}
 
     def lacks(self, text: str, *, count: int | None = None) -> bool:
         """Whether `text` holds a value or name that is not there. `count` is a number it may state."""
@@ -104,12 +106,13 @@ class KnownValues:
 
 def _names(text: str) -> Iterator[str]:
     """Capitalised words, less those that grammar or a title's style would capitalise anyway."""
-    in_title_case = not re.search(r"\b[a-z]{5}", text)
+    lower_case = re.search(r"\b[a-z]{5}", text)
+    title_end = text.rfind(": ", 0, lower_case.start()) if lower_case else len(text)
     for found in _CAPITALISED.finditer(text):
         word = found[0]
         if len(word) < 2 or not word[0].isupper() or word in GENERIC_CAPITALS:
             continue
-        if is_common_word(word.lower(), by_ending=in_title_case):
+        if is_common_word(word.lower(), by_ending=found.start() < title_end):
             continue
         if word.isupper() or not _OPENS_PHRASE.search(text, max(found.start() - 6, 0), found.start()):
             yield word

@@ -14,6 +14,11 @@ _ENTITY = re.compile(r"&#?\w{2,8};")
 _SPACE_BEFORE_STOP = re.compile(r" (?=[,.;](?: |$))")
 _RELATIVE = re.compile(r"(?:which|who) ")
 _NOUN_PHRASE = re.compile(r"\b(?:the|your|an?|our) (?:(?!\b(?:the|your|an?|our) )[^,])*(?=, *$)")
+_POINTER = re.compile(
+    r",? (?:with the following (?:\w+ )?(?:details|changes|information)|as follows|including|such as)$"
+)
+_NOTE = re.compile(r"\b(?:please (?:note|be aware|keep in mind) that|unfortunately,) ")
+_SETS_CASE = re.compile(r"otherwise|in (?:that|this) case", re.IGNORECASE)
 _ANSWER_LABEL = re.compile(r"(?:(?:final |short )?answer|summary|conclusion): (?=\S)", re.IGNORECASE)
 
 
@@ -43,22 +48,33 @@ def statement(text: str, *, before: str = "", is_fragment: bool = False) -> str:
     """What `text` asserts. A fragment was cut from a sentence, in which `before` came just before it."""
     text = tidy(text).lstrip(",;: ") or tidy(text)
     label = _ANSWER_LABEL.match(text)
-    bare = text[label.end() :] if label else text
-    core = bare[len(bare) - len(strip_openers(bare.replace("’", "'"))) :]
+    core = _without_framing(text[label.end() :] if label else text)
     if not any(character.isalnum() for character in core) or core.startswith(("or ", "Or ")):
         return text
     if core != text and core.endswith("?") and re.match(r"\w+ you \w+ that", text):
         core = core[:-1] + "."
     if is_fragment:
         core = _stand_alone(core, before)
+    if core.endswith(":"):
+        core = _POINTER.sub("", core[:-1]) + "."
+    core = _NOTE.sub("", core)
     first = core.split(" ", 1)[0]
-    is_cut = core != text or is_fragment
+    is_cut = is_fragment or not text.startswith(first)
     return core[0].upper() + core[1:] if is_cut and first.isalpha() and first.islower() else core
+
+
+def _without_framing(text: str) -> str:
+    if _SETS_CASE.match(text):
+        return text
+    core = text[len(text) - len(strip_openers(text.replace("’", "'"))) :]
+    if (report := phrases.REPORTS.match(core)) and has_main_verb(core[report.end() :].split(",")[0]):
+        core = core[report.end() :].lstrip(",: ")
+    return phrases.SOURCE_ASIDE.sub("", core) if " on " in core or " to " in core or " as " in core else core
 
 
 def _stand_alone(clause: str, before: str) -> str:
     clause = clause.rstrip(",;，；-–— ") or clause
-    given = phrases.GIVEN.match(clause)
+    given = phrases.GIVEN.match(clause) or phrases.REASON.match(clause)
     if given and not any(
         has_main_verb(part) for part in clause.split(", ")[1:2] if not part.startswith("and ")
     ):
