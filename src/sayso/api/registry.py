@@ -4,7 +4,7 @@ import inspect
 import os
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, reduce
 from importlib import import_module
 from typing import Any
@@ -81,7 +81,7 @@ def _options_for(target: Any, given: Mapping[str, object]) -> dict[str, object]:
     return {name: value for name, value in given.items() if takes_any or name in parameters}
 
 
-def _build(name: str, target: Callable[..., object], options: Mapping[str, object]) -> Any:
+def _build(name: str, target: Any, options: Mapping[str, object]) -> Any:
     if not _is_factory(target):
         return target
     key = (target, repr(sorted(options.items())))

@@ -35,10 +35,11 @@ def check(
     Reads OpenAI chat transcripts, runs, answer rows and claim rows. The exit status is 1 when a verdict
     reaches --fail-on, and 2 for bad usage or input.
     """
-    from sayso.api.check import check as check_run
     from sayso.api.registry import load_verifier
     from sayso.cli.session import open_session
+    from sayso.compose import compose
     from sayso.formats import is_list_of_runs, read_runs
+    from sayso.gate import run_gate
     from sayso.records import InputError, check_timeout
 
     verdicts: Counter[str] = Counter()
@@ -53,8 +54,9 @@ def check(
             except InputError as error:
                 session.bad_row(row, error)
                 continue
-            for run in runs:
-                report = check_run(run, verifier=chosen, timeout_ms=timeout_ms)
+            for index, run in enumerate(runs):
+                on_progress = session.progress_through(index, len(runs))
+                report = run_gate(run, chosen, compose, timeout_ms=timeout_ms, on_progress=on_progress)
                 verdicts[report.verdict] += 1
                 if as_json:
                     session.print_json(report.to_dict())

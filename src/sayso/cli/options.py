@@ -7,7 +7,7 @@ import typer
 DEFAULT_TIMEOUT_MS = 30_000
 
 Files = Annotated[
-    list[str], typer.Argument(metavar="FILE...", help="JSON or JSON Lines files; - is standard input.")
+    list[str], typer.Argument(metavar="FILE", help="JSON or JSON Lines files; - is standard input.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and nothing else.")]
 TimeoutMs = Annotated[int, typer.Option(metavar="N", help="The longest wait for one call to a verifier.")]

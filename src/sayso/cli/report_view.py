@@ -36,7 +36,7 @@ class _Line:
 def draw_report(report: Report, place: str | None = None) -> RenderableType:
     """Each claim with its label, reason and evidence, then the verdict, its causes and the safe answer."""
     evaluation = report.self_evaluation
-    about = [place, evaluation.verifier and f"verifier {evaluation.verifier.id}"]
+    about = [place, f"verifier {evaluation.verifier.id}" if evaluation.verifier else None]
     title = _Line("", (one_line(report.id), "bold"), ("  " + one_line(", ".join(filter(None, about))), "dim"))
     answer = [_Line(("  │ ", "dim"), line) for line in inert(report.answer).split("\n")]
     heading = Text("Safe answer", "bold")

@@ -5,7 +5,7 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from time import monotonic
 from typing import TYPE_CHECKING, TextIO
@@ -31,14 +31,28 @@ class Session:
         self._out = out
         self._as_json = as_json
         self._progress: Progress | None = None
+        self._began, self._is_watched = monotonic(), sys.stderr.isatty()
+        self._paths: Sequence[str] = ()
+        self._rows_done = self._bytes_done = self._row_size = 0
 
     def rows(self, paths: Sequence[str], unpack: Callable[[object], bool] | None = None) -> Iterator[Row]:
         """Yield the rows that are JSON, report the others, and show progress once the work is long."""
-        for row in self._tracked(read_rows(paths, unpack=unpack), paths):
+        self._paths = paths
+        for row in read_rows(paths, unpack=unpack):
+            self._row_size = row.size
             if row.error is None:
                 yield row
             else:
                 self.bad_row(row, row.error)
+            self._rows_done += 1
+            self._bytes_done += row.size
+            # Only once work is done: until then a verifier may be drawing its own bar for a download.
+            if row.error is None:
+                self._show_progress(0)
+
+    def progress_through(self, part: int, parts: int) -> Callable[[float], None]:
+        """Return a function that moves the bar through one of the current row's parts, counted from 0."""
+        return lambda share: self._show_progress((part + share) / parts)
 
     def bad_row(self, row: Row, reason: object) -> None:
         """Report a row that cannot be used. The command goes on, and ends with status 2."""
@@ -65,16 +79,12 @@ class Session:
         if self._progress:
             self._progress.stop()
 
-    def _tracked(self, rows: Iterable[Row], paths: Sequence[str]) -> Iterator[Row]:
-        began, done, watched = monotonic(), 0, sys.stderr.isatty()
-        for count, row in enumerate(rows):
-            # Not before the second row: the first may draw a bar of its own while a model downloads.
-            if watched and count and not self._progress and monotonic() - began > _SECONDS_BEFORE_PROGRESS:
-                self._progress = _start_progress(paths)
-            if self._progress:
-                self._progress.update(self._progress.task_ids[0], completed=done, rows=count)
-            yield row
-            done += row.size
+    def _show_progress(self, share_of_row: float) -> None:
+        if not self._progress and self._is_watched and monotonic() - self._began > _SECONDS_BEFORE_PROGRESS:
+            self._progress = _start_progress(self._paths)
+        if self._progress:
+            done = self._bytes_done + share_of_row * self._row_size
+            self._progress.update(self._progress.task_ids[0], completed=done, rows=self._rows_done)
 
     @contextmanager
     def _bar_hidden(self) -> Iterator[None]:
@@ -104,8 +114,14 @@ def _start_progress(paths: Sequence[str]) -> "Progress":
 
 
 class _Warnings(logging.Handler):
+    """Prints the log, but not the same message for row after row."""
+
+    _last = ""
+
     def emit(self, record: logging.LogRecord) -> None:
-        warn(record.getMessage())
+        if (message := record.getMessage()) != self._last:
+            self._last = message
+            warn(message)
 
 
 @contextmanager

@@ -44,7 +44,7 @@ def read_runs(obj: object, *, turns: Turns = "last", structured: bool = False) -
     if "structured" in row:
         structured = read_shape(_Request, row).structured or structured
 
-    if "messages" in row:
+    if row.get("messages") is not None or ("messages" in row and _NATIVE_KEYS.isdisjoint(row)):
         runs = _read_transcript(row, turns, structured)
     elif not _NATIVE_KEYS.isdisjoint(row):
         runs = [read_native(row, structured=structured)]

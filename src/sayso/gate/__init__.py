@@ -2,6 +2,7 @@
 
 from sayso.gate.executor import EXECUTOR_PROMPT, executor_schema
 from sayso.gate.pipeline import arun_gate, run_gate
+from sayso.gate.plan import claims_of
 from sayso.gate.port import (
     Claim,
     ClaimRequest,
@@ -30,6 +31,7 @@ __all__ = [
     "Verification",
     "VerifierOutput",
     "arun_gate",
+    "claims_of",
     "effective_verdict",
     "executor_schema",
     "find_problems",

@@ -1,7 +1,7 @@
 """Splits a run's claims across calls and makes them, plain or async."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from sayso.gate.plan import Plan
@@ -21,6 +21,9 @@ from sayso.records.port import member_of
 
 DEFAULT_CLAIMS_PER_CALL = 8
 TIMEOUTS_BEFORE_GIVING_UP = 3
+
+OnProgress = Callable[[float], None]
+"""Is told, after each call, what share of a run's calls is done."""
 
 logger = logging.getLogger(__name__)
 
@@ -69,6 +72,15 @@ def make_requests(plan: Plan, profile: Profile) -> list[ClaimRequest]:
     ]
 
 
+def _collect(outcomes: Iterable[Outcome], expected: int, on_progress: OnProgress | None) -> list[Outcome]:
+    collected = []
+    for outcome in outcomes:
+        collected.append(outcome)
+        if on_progress:
+            on_progress(len(collected) / expected)
+    return collected
+
+
 class Calls:
     """One run's calls. After a few timeouts in a row, those not yet made time out without a wait."""
 
@@ -78,7 +90,7 @@ class Calls:
         self._timeout_ms = timeout_ms
         self._timeouts_in_a_row = 0
 
-    def make(self, requests: Sequence[ClaimRequest]) -> list[Outcome]:
+    def make(self, requests: Sequence[ClaimRequest], on_progress: OnProgress | None = None) -> list[Outcome]:
         """Return an outcome for each request. Raises only the verifier's own `VerifierUnavailableError`."""
         if not requests:
             return []
@@ -88,14 +100,15 @@ class Calls:
             return self._unprepared(error, requests)
         workers = min(self._profile.max_concurrency, len(requests))
         if workers == 1:
-            return [self._call(request) for request in requests]
+            return _collect(map(self._call, requests), len(requests), on_progress)
 
         from concurrent.futures import ThreadPoolExecutor
         from contextvars import copy_context
 
         pool, context = ThreadPoolExecutor(workers), copy_context()
         try:
-            return list(pool.map(lambda request: context.copy().run(self._call, request), requests))
+            outcomes = pool.map(lambda request: context.copy().run(self._call, request), requests)
+            return _collect(outcomes, len(requests), on_progress)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 

@@ -97,7 +97,9 @@ def _findings(request: ClaimRequest, outcome: Outcome, plan: Plan) -> Findings:
 def _verifier_step(findings: Sequence[Findings], clock: Stopwatch) -> TraceStep:
     results = [result for found in findings for result in found.results]
     abstentions = Counter(result.reason for result in results if isinstance(result, UncheckedClaim))
-    labels = Counter(result.verification for result in results if isinstance(result, ClaimCheck))
+    labels: Counter[str] = Counter(
+        result.verification for result in results if isinstance(result, ClaimCheck)
+    )
     usage: Counter[str] = Counter()
     for found in findings:
         usage.update(found.usage)

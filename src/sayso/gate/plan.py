@@ -9,6 +9,7 @@ from sayso.gate.audit import Ledger
 from sayso.gate.excerpts import Source
 from sayso.gate.executor import Reading, read_executor_output
 from sayso.gate.gatekeeper import Screening, screen
+from sayso.gate.port import Claim
 from sayso.gate.prose import NonClaim, derive, single_claim
 from sayso.gate.report import TraceStep
 from sayso.gate.run import Run
@@ -61,6 +62,11 @@ def make_plan(run: Run) -> Plan:
     run_id = run.id or _name_by_content(ledger, original, reading)
     trace = (claims_step, gatekeeper_step)
     return Plan(run, run_id, original, non_claims, reading.missing_info, sources, screening, ledger, trace)
+
+
+def claims_of(run: Run) -> tuple[Claim, ...]:
+    """Return a run's claims exactly as a verifier would get them."""
+    return make_plan(run).screening.claims
 
 
 def _read_claims(run: Run, original: str | None) -> tuple[Reading, tuple[NonClaim, ...]]:

@@ -75,6 +75,8 @@ def read_reply(raw: object, claims: Sequence[Claim], sources: Mapping[str, Sourc
         plain = json.loads(to_json(raw), parse_constant=str)
         reply = _Reply.model_validate(plain)
         facts = _LegacyReply.model_validate(plain).facts_checked if reply.claim_checks is None else None
+        for fact in facts or ():
+            fact.model_dump(mode="json")  # Its unknown keys are kept, so they must be storable.
     except ValidationError as error:
         return abstain(claims, "malformed", f"the verifier's reply is malformed: {describe(error)[0]}")
     except Exception:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from sayso.gate.port import AbstainReason, Verdict, Verification
 from sayso.gate.shapes import Shape, read_shape
@@ -112,6 +112,11 @@ class SelfEvaluation(Shape):
     claim_checks: tuple[ClaimCheck, ...] = ()
     unchecked: tuple[UncheckedClaim, ...] = ()
     facts_checked: tuple[Fact, ...] = ()
+
+    @field_validator("claim_checks", "unchecked", "facts_checked", mode="before")
+    @classmethod
+    def _null_is_empty(cls, value: object) -> object:
+        return () if value is None else value
 
     @property
     def legacy_facts(self) -> tuple[Fact, ...]:
