@@ -25,7 +25,12 @@ def test_the_default_model_in_float32_equals_transformers():
 
 
 @pytest.mark.parametrize("variant", TINY_VARIANTS)
-def test_a_folder_with_another_label_order_equals_transformers(variant, tmp_path, monkeypatch):
-    monkeypatch.setenv("SAYSO_CACHE_DIR", str(tmp_path / "cache"))
+def test_a_folder_with_another_label_order_equals_transformers(variant, tmp_path, cache):
     folder = write_tiny_deberta(tmp_path / "model", **TINY_VARIANTS[variant])
     assert_matches(ModelChoice(str(folder), precision="float32").load(), TINY_PAIRS, STORED[variant], 1e-5)
+
+
+def test_the_default_model_in_eight_bits_is_near_transformers_and_ignores_its_batch():
+    model = ModelChoice(REAL_MODEL[0], precision="int8").load()
+    assert_matches(model, REAL_PAIRS, STORED["real"], 0.05)
+    assert model.judge(REAL_PAIRS[:3]) == [model.judge([pair])[0] for pair in REAL_PAIRS[:3]]

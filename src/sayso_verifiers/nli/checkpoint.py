@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,15 @@ class Checkpoint:
         return min(int(self.config.get("max_position_embeddings", 10**6)) - offset, _MOST_POSITIONS)
 
 
+@contextmanager
+def reading(file: Path) -> Iterator[None]:
+    """Name the file in a parser's complaint. The parsers' errors share no narrower base."""
+    try:
+        yield
+    except Exception as error:
+        raise UnusableModelError(f"its {file.name} cannot be read ({error}); replace {file}") from error
+
+
 def weight_files(config_file: Path, offered: Collection[str]) -> list[str]:
     """Which of a repository's files to download. Refuses an unusable model before its weights are fetched."""
     config = _read_config(config_file)
@@ -63,7 +73,7 @@ def weight_files(config_file: Path, offered: Collection[str]) -> list[str]:
     raise UnusableModelError(_lacks(config, candidates))
 
 
-def attention_terms(config: Config) -> set[str]:
+def _attention_terms(config: Config) -> set[str]:
     terms = config.get("pos_att_type") or []
     return {term.strip() for term in terms.lower().split("|")} if isinstance(terms, str) else set(terms)
 
@@ -71,10 +81,8 @@ def attention_terms(config: Config) -> set[str]:
 def _read_config(file: Path) -> Config:
     if not file.is_file():
         raise FileNotFoundError("it has no config.json")
-    try:
+    with reading(file):
         return dict(json.loads(file.read_bytes()))
-    except (ValueError, TypeError) as error:
-        raise UnusableModelError(f"its config.json is not a JSON object ({error})") from error
 
 
 def _weight_candidates(config: Config) -> list[str]:
@@ -84,7 +92,7 @@ def _weight_candidates(config: Config) -> list[str]:
         and config.get("relative_attention")
         and config.get("share_att_key")
         and config.get("position_buckets", 0) > 0
-        and attention_terms(config) == {"c2p", "p2c"}
+        and _attention_terms(config) == {"c2p", "p2c"}
         and not config.get("position_biased_input", True)
         and not config.get("type_vocab_size")
         and config.get("embedding_size", config.get("hidden_size")) == config.get("hidden_size")

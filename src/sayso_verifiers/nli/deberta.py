@@ -3,12 +3,13 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto
 from safetensors import safe_open
 
-from sayso_verifiers.nli.checkpoint import Checkpoint
+from sayso_verifiers.nli.checkpoint import Checkpoint, reading
 from sayso_verifiers.nli.graph import Array, Graph
 
 
@@ -31,7 +32,8 @@ class Deberta:
         self._labels = len(checkpoint.labels)
         self._config = checkpoint.config
         self._longest = checkpoint.positions
-        self._tensors = safe_open(checkpoint.weights, "np")
+        with reading(checkpoint.weights):
+            self._tensors: Any = safe_open(checkpoint.weights, "np")
         self._width: int = self._config["hidden_size"]
         self._heads: int = self._config["num_attention_heads"]
         self._epsilon: float = self._config.get("layer_norm_eps", 1e-7)
@@ -125,7 +127,8 @@ class Deberta:
         distance = np.maximum(np.abs(offset), near)
         far = np.ceil(np.log(distance / near) / np.log((reach - 1) / near) * (near - 1)) + near
         bucket = np.where(np.abs(offset) <= near, offset, far * np.sign(offset))
-        return np.clip(bucket + span, 0, 2 * span - 1).astype(np.int32)
+        rows: Array = np.clip(bucket + span, 0, 2 * span - 1)
+        return rows.astype(np.int32)
 
     def _relative_embeddings(self) -> Array:
         table = self._tensor("deberta.encoder.rel_embeddings.weight")
@@ -133,8 +136,8 @@ class Deberta:
             return table
         gain, shift = self._pair("deberta.encoder.LayerNorm")
         centred = table - table.mean(axis=1, keepdims=True)
-        normalised: Array = centred / np.sqrt(table.var(axis=1, keepdims=True) + self._epsilon)
-        return normalised * gain + shift
+        normalised: Array = centred / np.sqrt(table.var(axis=1, keepdims=True) + self._epsilon) * gain + shift
+        return normalised
 
     def _project(self, name: str, table: Array) -> Array:
         """The relative embeddings do not depend on the input, so they are projected here, once."""

@@ -13,8 +13,10 @@ from sayso_verifiers.nli.checkpoint import UnusableModelError
 PROBE = "saturation-probe.onnx"
 _INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
 _SETTINGS = {
-    # Idle threads sleep, which leaves the cores to the program around us.
-    "session.intra_op.allow_spinning": "0",
+    # Waking a thread takes as long as most operators do, so it spins between them: briefly, and never
+    # between runs, which leaves the cores to the program around us.
+    "session.intra_op.spin_duration_us": "50",
+    "session.force_spinning_stop": "1",
     # Add and LayerNormalization are three times faster apart than fused.
     "optimization.disable_specified_optimizers": "SkipLayerNormFusion",
 }

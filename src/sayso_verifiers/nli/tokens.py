@@ -5,13 +5,16 @@ from pathlib import Path
 
 from tokenizers import Encoding, Tokenizer, normalizers
 
+from sayso_verifiers.nli.checkpoint import reading
+
 
 class TextEncoder:
     """A checkpoint's tokenizer. Safe to share between threads."""
 
     def __init__(self, file: Path) -> None:
-        source = file.read_text(encoding="utf-8")
-        tokenizer = Tokenizer.from_str(source)
+        with reading(file):
+            source = file.read_text(encoding="utf-8-sig")
+            tokenizer = Tokenizer.from_str(source)
         tokenizer.padding = None
         tokenizer.truncation = None
         # A Unigram vocabulary lists "[SEP]" as an ordinary piece too, so `encode_special_tokens` is not
