@@ -15,18 +15,20 @@ from sayso.evaluation.truth import read_truth
 from sayso.records import InputError
 
 TRUE, FAULTY = "supported", "unsupported"
+CLAIM = {"claim_id": "c1", "claim_text": "It rains."}
+FAILURE = {"rule": "evidence.required", "detail": "no evidence"}
 
 
 def report(*labels, unchecked=(), scores=(), spans=None, verdict=None, gatekeeper="pass"):
-    checks = [{"verification": label} for label in labels]
+    checks = [{**CLAIM, "verification": label} for label in labels]
     for check, (start, end) in zip(checks, spans or (), strict=False):
         check["span"] = {"start": start, "end": end}
     return {
         "verdict": verdict,
         "self_evaluation": {
             "claim_checks": checks,
-            "unchecked": [{"reason": reason} for reason in unchecked],
-            "gatekeeper_result": {"status": gatekeeper},
+            "unchecked": [{**CLAIM, "reason": reason} for reason in unchecked],
+            "gatekeeper_result": {"status": gatekeeper, "failures": [FAILURE] * (gatekeeper == "fail")},
         },
         "verifications": [{"result": "supported", "score": score} for score in scores],
     }
@@ -94,16 +96,24 @@ def test_an_abstention_never_raises_a_headline_figure(extra, position):
     ("said", "action", "verdict"),
     [
         (report(verdict="PASS"), "passed", "PASS"),
-        (report(), "abstained", "LOW_CONFID"),
+        (report(verdict="LOW_CONFID"), "abstained", "LOW_CONFID"),
         (report("direct_observation", unchecked=["error"], verdict="PASS"), "abstained", "LOW_CONFID"),
         (report("overstated", unchecked=["error"]), "flagged", "LOW_CONFID"),
         (report(unchecked=["gatekeeper"], gatekeeper="fail"), "flagged", "LOW_CONFID"),
         (report("direct_observation", verdict="LOW_CONFID"), "flagged", "LOW_CONFID"),
         (report("contradicted", verdict="PASS"), "flagged", "REJECT"),
-        ({"facts_checked": [{"verification": "indirect_support"}]}, "passed", "PASS"),
-        ({"self_evaluation": {"facts_checked": [{"verification": "no_evidence"}]}}, "flagged", "LOW_CONFID"),
-        ({"facts_checked": [{"verification": "contradicted"}]}, "flagged", "REJECT"),
-        ({**PASSED["self_evaluation"], "facts_checked": [{"verification": "no_evidence"}]}, "passed", "PASS"),
+        ({"facts_checked": [{"fact": "f", "verification": "indirect_support"}]}, "passed", "PASS"),
+        (
+            {"self_evaluation": {"facts_checked": [{"fact": "f", "verification": "no_evidence"}]}},
+            "flagged",
+            "LOW_CONFID",
+        ),
+        ({"facts_checked": [{"fact": "f", "verification": "contradicted"}]}, "flagged", "REJECT"),
+        (
+            {**PASSED["self_evaluation"], "facts_checked": [{"fact": "f", "verification": "no_evidence"}]},
+            "passed",
+            "PASS",
+        ),
     ],
 )
 def test_reports_are_read_and_verdicts_only_go_down(said, action, verdict):
@@ -114,8 +124,9 @@ def test_reports_are_read_and_verdicts_only_go_down(said, action, verdict):
 @pytest.mark.parametrize(
     ("said", "place"),
     [
-        ({"id": 1}, "report: has no"),
-        (report("fine"), "claim_checks.0.verification"),
+        ({"id": 1}, "report has no"),
+        ({"facts_checked": [{"fact": "f", "verification": "fine"}]}, r"facts_checked\[0\].verification"),
+        (report("fine"), r"claim_checks\[0\].verification"),
         ({"verdict": 1}, "verdict"),
     ],
 )
@@ -181,7 +192,7 @@ def test_spans_are_scored_by_character():
         ({"label": FAULTY, "span": {"start": 0, "end": 10}}, DOWN),
         (TRUE, report("overstated", spans=[(0, 10)])),
         (FAULTY, report("unsupported", spans=[(0, 99)])),
-        (overlapping, {"facts_checked": [{"verification": "no_evidence"}]}),
+        (overlapping, {"facts_checked": [{"fact": "f", "verification": "no_evidence"}]}),
     )
     assert board.figures()["labelled"]["spans"] == {"rows": 3, "precision": 5 / 25, "recall": 5 / 20}
 
@@ -214,7 +225,7 @@ def test_without_scores_the_labels_give_the_operating_points():
         (TRUE, report("reasonable_inference")),
         (FAULTY, REJECTED),
         (FAULTY, report("overstated")),
-        (FAULTY, report(gatekeeper="fail")),
+        (FAULTY, report(gatekeeper="fail", verdict="LOW_CONFID")),
         (FAULTY, DOWN),
     )
     assert points_of(board) == [
@@ -240,7 +251,10 @@ def test_answer_cases_count_verdicts_labels_and_false_passes():
         (case(["LOW_CONFID"], "overstated"), FLAGGED),
         (case(["REJECT"], "contradicted"), PASSED),
         (case(["LOW_CONFID", "REJECT"]), DOWN),
-        (case("low_confid", "unsupported"), {"facts_checked": [{"verification": "no_evidence"}]}),
+        (
+            case("low_confid", "unsupported"),
+            {"facts_checked": [{"fact": "f", "verification": "no_evidence"}]},
+        ),
     )
     cases = board.figures()["cases"]
     assert (cases["right"], cases["matched_by_abstaining"]) == (3, 1)

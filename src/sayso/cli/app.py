@@ -6,6 +6,7 @@ import typer
 
 from sayso import __version__
 from sayso.cli.check import check
+from sayso.cli.evaluate import evaluate
 from sayso.cli.fields import fields
 from sayso.cli.records import records
 
@@ -35,4 +36,5 @@ def _root(
 
 app.command()(check)
 app.command()(fields)
+app.command("eval")(evaluate)
 app.add_typer(records, name="records")

@@ -6,15 +6,7 @@ from typing import Any, NamedTuple
 from sayso.evaluation.figures import share
 from sayso.evaluation.outcomes import SEVERITY, Outcome
 from sayso.evaluation.truth import Expectation
-
-_AS_LEGACY_FACT = {
-    "direct_observation": "direct_evidence",
-    "reasonable_inference": "indirect_support",
-    "overstated": "indirect_support",
-    "unsupported": "no_evidence",
-    "external_unknown": "no_evidence",
-    "contradicted": "contradicted",
-}
+from sayso.gate.labels import LABELS
 
 
 class Case(NamedTuple):
@@ -41,7 +33,7 @@ class Case(NamedTuple):
         if not expected:
             return None
         if self.outcome.facts_only:
-            expected = tuple(_AS_LEGACY_FACT[label] for label in expected)
+            expected = tuple(label.legacy for name, label in LABELS.items() if name in expected)
         elif self.outcome.action == "abstained":
             return False
         worst = max((SEVERITY[label] for label in labels), default=0)

@@ -35,7 +35,7 @@ def describe_mistake(
         return described | _field_part(row, report)
     text = judged_text(row)
     described["text"] = text
-    if isinstance(scored, LabelledRow) and scored.label.spans and text and "self_evaluation" not in row:
+    if isinstance(scored, LabelledRow) and scored.label.spans and text:
         described["marked"] = [text[span.start : span.end] for span in scored.label.spans]
     return described | _answer_part(scored.outcome, findings_of(report))
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field
 
-from sayso.gate.port import Span, Verdict, Verification
+from sayso.gate.labels import LABELS
+from sayso.gate.port import Span, Verdict
+from sayso.gate.report import ClaimCheck, SelfEvaluation
+from sayso.gate.shapes import Shape, read_shape
+from sayso.gate.verdict import effective_verdict, lowest
 from sayso.records.errors import InputError
 
 Action = Literal["passed", "flagged", "abstained"]
-_Model = TypeVar("_Model", bound=BaseModel)
 
 # How far each label is from plain support. Legacy facts and field results share the scale.
 SEVERITY = {
@@ -53,98 +56,87 @@ class Outcome:
         return self.verdict == "REJECT" or (self.action == "flagged" and "contradicted" in self.labels)
 
 
-# Reports may come from other writers and older versions, so these models ask only for what is scored.
-class _Check(BaseModel):
-    verification: Verification
-    span: Span | None = None
-
-
-class _Fact(BaseModel):
-    verification: Literal["direct_evidence", "indirect_support", "no_evidence", "contradicted"]
-
-
-class _Unchecked(BaseModel):
-    reason: str
-
-
-class _Gatekeeper(BaseModel):
-    status: Literal["pass", "fail"]
-
-
-class _Findings(BaseModel):
-    claim_checks: list[_Check] | None = None
-    facts_checked: list[_Fact] | None = None
-    unchecked: list[_Unchecked] | None = None
-    gatekeeper_result: _Gatekeeper | None = None
-    verdict: Verdict | None = None
-
-
-class _Record(BaseModel):
+class _Record(Shape):
     result: Literal["supported", "contradicted", "not-addressed", "abstain"]
     score: float | None = Field(default=None, ge=0, le=1)
     abstainReason: str = "unsupported"
 
 
-class _Report(BaseModel):
+class _FieldReport(Shape):
+    verifications: tuple[_Record, ...]
+
+
+class _AnswerReport(Shape):
+    """What is scored of a report. One from an older writer may have nothing but its facts."""
+
     verdict: Verdict | None = None
-    self_evaluation: _Findings
-    verifications: list[_Record] | None = None
-
-
-class _FieldReport(BaseModel):
-    verifications: list[_Record]
+    self_evaluation: SelfEvaluation
+    verifications: tuple[_Record, ...] = ()
 
 
 def findings_of(report: Mapping[str, Any]) -> Any:
-    """Return the report's `self_evaluation`. A bare verifier reply stands for its own."""
+    """Return the report's `self_evaluation`, or the report itself where its findings are not nested."""
     return report.get("self_evaluation") or report
 
 
 def answer_outcome(report: Mapping[str, Any]) -> Outcome:
     """Read a report. `claim_checks` is used when it has entries, and `facts_checked` otherwise.
 
-    A stored verdict is lowered to what the labels allow and never raised. Raises `InputError`.
+    A stored verdict is lowered to what the findings allow and never raised. Raises `InputError`.
     """
-    parsed = _validate(_Report, {**report, "self_evaluation": findings_of(report)})
-    findings = parsed.self_evaluation
-    checks, facts = findings.claim_checks or [], findings.facts_checked or []
-    labels: tuple[str, ...] = tuple(c.verification for c in checks) or tuple(f.verification for f in facts)
-    reasons = tuple(claim.reason for claim in findings.unchecked or [] if claim.reason != "gatekeeper")
-    stored = {parsed.verdict, findings.verdict} - {None}
-    if not stored and not labels and not reasons:
-        if findings.claim_checks is None and findings.facts_checked is None:
-            raise InputError("report: has no verdict, claim_checks or facts_checked")
-        reasons = ("empty",)
-
+    parsed = _read_report(report)
+    found = parsed.self_evaluation
+    checks, facts = found.claim_checks, () if found.claim_checks else found.facts_checked
+    labels = (*(check.verification for check in checks), *(fact.verification for fact in facts))
+    verdict, _ = effective_verdict(
+        verifier_verdict=lowest(filter(None, [parsed.verdict, found.verifier_verdict])),
+        failures=found.gatekeeper_result.failures,
+        checks=checks,
+        unchecked=found.unchecked,
+        legacy_facts=facts,
+    )
     severity = max((SEVERITY[label] for label in labels), default=0)
-    label_failed = severity > WORST_THAT_PASSES
-    gatekeeper_failed = findings.gatekeeper_result is not None and findings.gatekeeper_result.status == "fail"
-    verdict: Verdict = "PASS"
-    if "REJECT" in stored or "contradicted" in labels:
-        verdict = "REJECT"
-    elif "LOW_CONFID" in stored or label_failed or gatekeeper_failed or findings.unchecked or reasons:
-        verdict = "LOW_CONFID"
-
+    by_labels = verdict == "PASS" or severity > WORST_THAT_PASSES
+    reasons = tuple(claim.reason for claim in found.unchecked if claim.reason != "gatekeeper")
     action: Action = "passed" if verdict == "PASS" else "flagged"
-    if verdict == "LOW_CONFID" and not label_failed and not gatekeeper_failed and (reasons or not labels):
+    if found.gatekeeper_result.failures:
+        by_labels = False
+    elif verdict == "LOW_CONFID" and not by_labels and (reasons or not labels):
         action, reasons = "abstained", reasons or ("empty",)
-    by_labels = action == "passed" or (label_failed and not gatekeeper_failed)
-    facts_only = bool(facts) and not checks
     return Outcome(
         action=action,
         verdict=verdict,
         labels=labels,
         severity=severity if by_labels else None,
-        score=min(_scores(parsed.verifications or []), default=None) if by_labels else None,
-        spans=None if facts_only else _flagged_spans(checks),
+        score=min(_scores(parsed.verifications), default=None) if by_labels else None,
+        spans=None if facts else _flagged_spans(checks),
         abstentions=reasons,
-        facts_only=facts_only,
+        facts_only=bool(facts),
     )
+
+
+def _read_report(report: Mapping[str, Any]) -> _AnswerReport:
+    findings = findings_of(report)
+    if isinstance(findings, Mapping):
+        findings = {key: value for key, value in findings.items() if value is not None}
+        if findings.get("claim_checks"):
+            findings.pop("facts_checked", None)
+    parsed = read_shape(_AnswerReport, {**report, "self_evaluation": findings}, "report")
+    found = parsed.self_evaluation
+    if not (parsed.verdict or found.claim_checks or found.facts_checked or found.unchecked):
+        raise InputError("report has no verdict, and nothing in claim_checks or facts_checked")
+    for index, fact in enumerate(found.facts_checked):
+        if fact.verification not in SEVERITY:
+            known = ", ".join(dict.fromkeys(label.legacy for label in LABELS.values()))
+            raise InputError(
+                f"report.self_evaluation.facts_checked[{index}].verification must be one of {known}"
+            )
+    return parsed
 
 
 def field_outcome(report: Mapping[str, Any]) -> Outcome:
     """Read a field's `verifications`. It passes when any record says `supported`. Raises `InputError`."""
-    records = _validate(_FieldReport, report).verifications
+    records = read_shape(_FieldReport, report, "report").verifications
     results = tuple(record.result for record in records if record.result != "abstain")
     reasons = tuple(record.abstainReason for record in records if record.result == "abstain")
     if not results:
@@ -159,14 +151,6 @@ def field_outcome(report: Mapping[str, Any]) -> Outcome:
     )
 
 
-def _validate(model: type[_Model], report: Mapping[str, Any]) -> _Model:
-    try:
-        return model.model_validate(report)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"report.{'.'.join(map(str, first['loc']))}: {first['msg']}") from error
-
-
 def _scores(records: Sequence[_Record]) -> list[float]:
     """Beside scored records, one without a score, such as a rule's, counts as certain."""
     if all(record.score is None for record in records):
@@ -178,7 +162,8 @@ def _scores(records: Sequence[_Record]) -> list[float]:
     ]
 
 
-def _flagged_spans(checks: Sequence[_Check]) -> tuple[Span, ...] | None:
+def _flagged_spans(checks: Sequence[ClaimCheck]) -> tuple[Span, ...] | None:
     if any(check.span is None for check in checks):
         return None
-    return tuple(c.span for c in checks if c.span and SEVERITY[c.verification] > WORST_THAT_PASSES)
+    flagged = (check.span for check in checks if SEVERITY[check.verification] > WORST_THAT_PASSES)
+    return tuple(Span(span.start, span.end) for span in flagged if span)

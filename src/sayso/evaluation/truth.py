@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from sayso.formats.field_rows import row_key
+from sayso.gate.gatekeeper import shorten
 from sayso.gate.port import Span, Verdict, Verification
 from sayso.records.errors import InputError
 
@@ -36,12 +38,14 @@ class Expectation:
 def is_field_row(row: Mapping[str, Any]) -> bool:
     """Say whether the row is an extracted value. An answer may have a `field` among its other keys."""
     is_answer = any(key in row for key in ("answer", "claim", "messages", "executor_output"))
-    return not is_answer and ("field" in row or "value" in row)
+    return not is_answer and any(row_key(key) in ("field", "value") for key in row)
 
 
 def judged_text(row: Mapping[str, Any]) -> str | None:
     """Return the text that the row's spans point into, where the row has it as one string."""
-    text = row.get("answer", row.get("claim"))
+    # In a row that is itself a report, `answer` is the composed text.
+    is_report = "self_evaluation" in row and "verdict" in row
+    text = row.get("original_answer") if is_report else row.get("answer") or row.get("claim")
     messages = row.get("messages")
     if text is None and isinstance(messages, list) and messages and isinstance(messages[-1], Mapping):
         text = messages[-1].get("content")
@@ -54,16 +58,15 @@ def read_truth(row: Mapping[str, Any]) -> Label | Expectation:
         faulty = _is_faulty(row["label"])
         spans = _read_spans(row)
         if spans and not faulty:
-            raise InputError('label: is "supported", but the row also marks unsupported text with a span')
+            raise InputError('label is "supported", but the row also marks unsupported text with a span')
         return Label(faulty, spans)
     if row.get("expect") is not None:
-        return _read_expectation(row["expect"])
-    raise InputError('label: missing; give "supported" or "unsupported", or an `expect` object')
+        return _read_expectation(row["expect"], "result" if is_field_row(row) else "verdict")
+    raise InputError('label is missing; give "supported" or "unsupported", or an `expect` object')
 
 
 def _shown(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else text[:59] + "…"
+    return shorten(json.dumps(value, ensure_ascii=False))
 
 
 def _is_faulty(label: object) -> bool:
@@ -72,29 +75,28 @@ def _is_faulty(label: object) -> bool:
         return _IS_FAULTY[word]
     # Data sets use true and 1 for either class, and a wrong guess would invert every figure.
     problem = "could mean either class" if word in _YES_OR_NO else "is not a known label"
-    raise InputError(f'label: {_shown(label)} {problem}; write "supported" or "unsupported"')
+    raise InputError(f'label {_shown(label)} {problem}; write "supported" or "unsupported"')
 
 
 def _read_spans(row: Mapping[str, Any]) -> tuple[Span, ...]:
     key = "spans" if row.get("spans") else "span"
     given = row.get(key) or []
-    # In a row that is itself a report, `answer` is the composed text, which spans do not point into.
-    text = None if "self_evaluation" in row else judged_text(row)
+    text = judged_text(row)
     spans = []
     for item in given if isinstance(given, list) else [given]:
         start, end = (item.get("start"), item.get("end")) if isinstance(item, Mapping) else (None, None)
         if type(start) is not int or type(end) is not int or not 0 <= start <= end:
             raise InputError(f'{key}: {_shown(item)} is not {{"start": N, "end": N}} with 0 <= start <= end')
         if text is not None and end > len(text):
-            raise InputError(f"{key}: ends at {end}, but the answer has {len(text)} characters")
+            raise InputError(f"{key} ends at {end}, but the answer has {len(text)} characters")
         spans.append(Span(start, end))
     return tuple(spans)
 
 
-def _read_expectation(expect: object) -> Expectation:
-    if not isinstance(expect, Mapping) or ("verdict" in expect) == ("result" in expect):
-        raise InputError("expect: must be an object with `verdict` (an answer) or `result` (a field)")
-    if "result" in expect:
+def _read_expectation(expect: object, key: str) -> Expectation:
+    if not isinstance(expect, Mapping) or key not in expect:
+        raise InputError(f"expect.{key} is missing")
+    if key == "result":
         return Expectation(_choices(expect, "result", _FIELD_RESULTS))
     verdicts = _choices(expect, "verdict", get_args(Verdict))
     if expect.get("verification") is None:
@@ -107,5 +109,5 @@ def _choices(expect: Mapping[str, Any], key: str, allowed: tuple[str, ...]) -> t
     given = expect[key] if isinstance(expect[key], list) else [expect[key]]
     words = [str(word).strip().lower() for word in given]
     if not words or not all(word in spellings for word in words):
-        raise InputError(f"expect.{key}: {_shown(expect[key])} must be one or more of {', '.join(allowed)}")
+        raise InputError(f"expect.{key} must be one or more of {', '.join(allowed)}")
     return tuple(spellings[word] for word in words)

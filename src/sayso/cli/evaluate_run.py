@@ -1,0 +1,145 @@
+"""The pass that `sayso eval` makes over its files, and the files that it writes."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from sayso.cli.evaluate_view import draw_file, draw_mean
+from sayso.cli.session import Session
+from sayso.cli.terminal import warn
+from sayso.evaluation.plot import draw_trade_off
+from sayso.evaluation.reporter import Reporter
+from sayso.evaluation.scoreboard import Scoreboard, mean_over_files
+from sayso.evaluation.selection import Selection
+from sayso.evaluation.stored import StoredReports
+from sayso.evaluation.truth import read_truth
+from sayso.formats import Row, read_rows
+from sayso.records import InputError
+
+
+def check_outputs(inputs: Sequence[str], mistakes: Path | None, plot: Path | None) -> None:
+    """Raise `InputError`, before any work, for an output that cannot be written or would replace an input."""
+    if plot and plot.suffix.lower() != ".svg":
+        raise InputError(f"--plot draws SVG, so its file must end in .svg: {plot}")
+    if plot and mistakes and os.path.realpath(plot) == os.path.realpath(mistakes):
+        raise InputError("--plot and --mistakes name the same file")
+    for path in filter(None, [mistakes, plot]):
+        if str(path) == "-":
+            raise InputError("--mistakes takes a file: standard output holds the figures")
+        if os.path.exists(path) and any(os.path.exists(name) and path.samefile(name) for name in inputs):
+            raise InputError(f"{path} is also an input, and would be overwritten")
+        if os.path.isdir(path) or not os.path.isdir(path.parent):
+            raise InputError(f"{path} cannot be written: it must be a file in a folder that exists")
+        if not os.access(path if os.path.exists(path) else path.parent, os.W_OK):
+            raise InputError(f"{path} cannot be written: permission denied")
+
+
+def load_reports(path: str, session: Session) -> StoredReports:
+    """Read the output of `sayso check --json` or `sayso fields --json`. Raises `InputError` if empty."""
+    stored, count = StoredReports(), 0
+    for row in read_rows([path], unpack=_is_array_of_rows):
+        try:
+            if row.error or not isinstance(row.value, dict):
+                raise InputError(row.error or "expected a report, which is an object")
+            # An error line stands for a row that has no report. That row is named when its turn comes.
+            if set(row.value) != {"line", "error"}:
+                stored.add(row.value)
+                count += 1
+        except InputError as error:
+            session.bad_row(row, error)
+    if not count:
+        raise InputError(f"{path}: holds no reports")
+    return stored
+
+
+@dataclass
+class Evaluation:
+    """Prints each file's figures as it finishes. Output files are written only when all have."""
+
+    session: Session
+    reporter: Reporter
+    selection: Selection
+    as_json: bool
+    _boards: list[Scoreboard] = field(default_factory=list)
+    _figures: list[dict[str, Any]] = field(default_factory=list)
+
+    def run(self, files: Sequence[str], mistakes: Path | None, plot: Path | None) -> None:
+        with TemporaryFile() as spool:
+            for file in dict.fromkeys(files):
+                self._finish(self._score(file, spool if mistakes else None))
+            if mean := mean_over_files(self._boards):
+                self._show({"mean": mean}, draw_mean(self._figures, mean))
+            if mistakes and self._boards:
+                spool.seek(0)
+                with _writing(mistakes) as out:
+                    copyfileobj(spool, out)
+        if plot:
+            self._draw(plot)
+
+    def _score(self, file: str, mistakes: IO[bytes] | None) -> Scoreboard:
+        board = Scoreboard("standard input" if file == "-" else file, self.selection.seed)
+        rows = self.selection.apply(_read(file))
+        if sys.stderr.isatty():
+            from sayso.cli.fields import _with_progress
+
+            rows = _with_progress(rows, [file])
+        for row in rows:
+            try:
+                if row.error:
+                    raise InputError(row.error)
+                mistake = board.add(row.value, read_truth(row.value), *self.reporter.report(row.value))
+            except InputError as error:
+                board.bad_rows += 1
+                self.session.bad_row(row, error)
+                continue
+            if mistake and mistakes:
+                place = {"file": row.source, "line": row.line} | ({"item": row.item} if row.item else {})
+                line = json.dumps(place | mistake, ensure_ascii=False) + "\n"
+                mistakes.write(line.encode(errors="backslashreplace"))
+        return board
+
+    def _finish(self, board: Scoreboard) -> None:
+        figures = {"file": board.file, **asdict(self.selection), **board.figures()}
+        if figures["rows"]:
+            self._boards.append(board)
+            self._figures.append(figures)
+            self._show(figures, draw_file(figures))
+
+    def _show(self, data: object, text: str) -> None:
+        if self.as_json:
+            self.session.print_json(data)
+        else:
+            self.session.print(text)
+
+    def _draw(self, plot: Path) -> None:
+        if not any(figures["trade_off"] for figures in self._figures):
+            warn(f"{plot} was not drawn: a trade-off needs a file with both true and faulty labelled rows")
+            return
+        with _writing(plot) as out:
+            out.write(draw_trade_off(self._figures).encode())
+
+
+def _is_array_of_rows(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict) and "role" not in item for item in value)
+
+
+def _read(file: str) -> Iterable[Row]:
+    if file.lower().endswith((".csv", ".tsv")):
+        return [Row(file, None, error="labelled rows must be JSON or JSON Lines, not CSV")]
+    return read_rows([file], unpack=_is_array_of_rows)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with path.open("wb") as out:
+            yield out
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror or error}") from error
