@@ -113,7 +113,7 @@ def test_progress_goes_to_standard_error_when_that_is_a_terminal(tmp_path, monke
             opened.print_json(row.line)
     printed = capsys.readouterr()
     assert printed.out == "1\n2\n"
-    assert "2 rows" in printed.err
+    assert "Rows done: 2" in printed.err
 
 
 def test_a_noisy_hung_verifier_from_the_current_directory(tmp_path):

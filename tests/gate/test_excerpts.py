@@ -18,6 +18,7 @@ def source(text):
         ("It ships\n  in two days.", "ships in two", "chars:3-17"),
         ("At the cafe\u0301 now", "café", "chars:7-12"),
         ("Total 5\u00a0kg", "5 kg", "chars:6-10"),
+        ("“" * 45 + " cafe\u0301", "“" * 10 + " café", "chars:0-51"),
         ('{"a": {"state": "shipped"}}', '"state":"shipped"', "/a/state"),
         ('{"city":"Z\\u00fcrich"}', "Zürich", "/city"),
         ('{"city":"Zürich"}', "Z\\u00fcrich", "/city"),

@@ -102,7 +102,7 @@ def _start_progress(paths: Sequence[str]) -> "Progress":
 
     total = sum(map(os.path.getsize, paths)) if all(map(os.path.isfile, paths)) else None
     columns = (
-        TextColumn("{task.fields[rows]:,} rows"),
+        TextColumn("Rows done: {task.fields[rows]:,}"),
         BarColumn(),
         TaskProgressColumn(),
         TimeRemainingColumn(),

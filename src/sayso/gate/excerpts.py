@@ -14,6 +14,9 @@ _ESCAPE = re.compile(r'\\+(u[0-9a-fA-F]{4}|["\'/nrt])?')
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", None: "\\"}
 # A space between two words, or inside "1, 2", changes the meaning; one beside other punctuation does not.
 _IDLE_SPACE = re.compile(r" (?:(?!\w)|(?<!\w )(?:(?<!\d[.,] )|(?!\d)))")
+# Unicode normalisation is quadratic in a run of combining marks, so a joiner breaks up long runs.
+_MANY_MARKS = re.compile(r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f]){30}")
+_JOINER = "\u034f"
 _CHUNK = re.compile(r"\S+")
 _OCCURRENCES_TRIED = 50
 
@@ -23,7 +26,9 @@ def normalise(text: str) -> str:
     if "\\" in text:
         halves = _ESCAPE.sub(_unescape, text)
         text = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return _IDLE_SPACE.sub("", " ".join(unicodedata.normalize("NFKC", text).split()))
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _MANY_MARKS.sub(rf"\g<0>{_JOINER}", text)).replace(_JOINER, "")
+    return _IDLE_SPACE.sub("", " ".join(text.split()))
 
 
 def _unescape(match: re.Match[str]) -> str:
