@@ -47,7 +47,7 @@ def _heading(figures: Figures) -> Iterator[str]:
     about = [_count(figures["rows"], "row")]
     if figures["split"]:
         about.append(f"from the {figures['split']} half")
-    if figures["limit"]:
+    if figures["limit"] and figures["rows"] + figures["bad_rows"] >= figures["limit"]:
         about.append(f"sampled with seed {figures['seed']}")
     if figures["bad_rows"]:
         about.append(f"{_count(figures['bad_rows'], 'bad row')} left out")
@@ -92,7 +92,8 @@ def _scores(labelled: Figures) -> Iterator[tuple[str, str]]:
 
 
 def _cases(cases: Figures) -> Iterator[tuple[str, str]]:
-    yield "Verdicts right", _part(cases["right"], cases["rows"])
+    name = "Results right" if cases["field_rows"] else "Verdicts right"
+    yield name, _part(cases["right"], cases["rows"])
     if cases["matched_by_abstaining"]:
         yield "", f"not counted: {cases['matched_by_abstaining']:,} that matched only by abstaining"
     if cases["labels"]:

@@ -50,6 +50,7 @@ def case_figures(cases: Sequence[Case]) -> dict[str, Any]:
     labels = [case.label_right for case in cases if case.label_right is not None]
     return {
         "rows": len(cases),
+        "field_rows": sum(case.outcome.verdict is None for case in cases),
         "right": right,
         "share_right": share(right, len(cases)),
         "matched_by_abstaining": sum(case.matched_by_abstaining for case in cases),
