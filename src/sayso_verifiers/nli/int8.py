@@ -65,11 +65,13 @@ def _calibrate(
 ) -> tuple[Array, dict[str, _Channels]]:
     observed = _ObservedDeberta(checkpoint, file)
     observed.write()
+    names = list(observed.inputs)
+    del observed  # It holds the whole checkpoint in memory.
     session = Session(file, threads=1)
     logits, *inputs = zip(*map(session.outputs, encodings), strict=True)
     channels = {
         name: _Channels(np.abs(rows).max(axis=0), rows.mean(axis=0, dtype=np.float64))
-        for name, rows in zip(observed.inputs, map(np.concatenate, inputs), strict=True)
+        for name, rows in zip(names, map(np.concatenate, inputs), strict=True)
     }
     return np.array(logits), channels
 
