@@ -96,7 +96,7 @@ def verify_fields(
     sources = read_sources(_listed_sources(source))
     chosen = load_field_verifiers(verifiers, model=model, locale=locale)
     values = list(values) if isinstance(values, Iterator) else values
-    if values == [] and not sources:
+    if isinstance(values, list | tuple) and not values and not sources:
         return FieldReport(())
     rows = list(
         verify_rows(read_proposals([Row("values", 1, values)], sources), chosen, timeout_ms=timeout_ms)

@@ -84,5 +84,5 @@ def _said(candidate: CandidateView) -> Iterator[Text]:
 def _summary(views: Sequence[FieldView]) -> Text:
     states = Counter(view.content_state for view in views)
     noun = "field" if len(views) == 1 else "fields"
-    counts = f"{states['unsupported']:,} unsupported, {states['conflicting']:,} conflicting"
-    return Text(f"{len(views):,} {noun} to review: {counts}.", "bold")
+    counts = "".join(f", {count:,} {state}" for state, count in sorted(states.items()) if state != "value")
+    return Text(f"{len(views):,} {noun} to review{counts}.", "bold")

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -90,7 +91,8 @@ class _Searchable:
 
     def _is_edge(self, at: int) -> bool:
         pair = self._text[max(at - 1, 0) : at + 1]
-        inside_a_word = len(pair) == 2 and pair.isalnum() and not _UNSPACED.search(pair)
+        is_lettered = all(unicodedata.category(each)[0] in "LNM" for each in pair)
+        inside_a_word = len(pair) == 2 and is_lettered and not _UNSPACED.search(pair)
         return not inside_a_word and not _INSIDE_A_NUMBER.match(self._text, at)
 
     def _original(self, at: int) -> int:

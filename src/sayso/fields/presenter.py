@@ -110,7 +110,8 @@ def value_text(value: Any) -> str:
 
 def _present_candidate(candidate: ReviewCandidate, proposed: ReviewCandidate) -> CandidateView:
     fold = candidate.fold()
-    records = sorted(fold.applicable, key=lambda each: (each.method, each.verifier.id, each.created_at))
+    # Not by record id: that depends on the score and the time, and would shuffle verifiers between rows.
+    statements = sorted(map(_statement, fold.applicable), key=lambda each: (each.method, str(each)))
     excerpts = {entry.id: entry.excerpt for entry in candidate.evidence}
     return CandidateView(
         id=candidate.id,
@@ -119,10 +120,10 @@ def _present_candidate(candidate: ReviewCandidate, proposed: ReviewCandidate) ->
         edited_from=None if candidate is proposed else value_text(proposed.value),
         confidence=candidate.confidence,
         places=tuple(_place(each, excerpts[each.evidence_id]) for each in candidate.locations),
-        statements=tuple(map(_statement, records)),
+        statements=tuple(statements),
         inapplicable_count=len(fold.inapplicable),
         invalid_count=len(fold.rejected),
-        notes=_notes(len(records), len(fold.inapplicable), len(fold.rejected)),
+        notes=_notes(len(statements), len(fold.inapplicable), len(fold.rejected)),
     )
 
 

@@ -13,13 +13,13 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
 
-from sayso.formats.field_rows import row_key
+from sayso.formats.field_rows import read_value_type, row_key
 from sayso.formats.files import Row
 from sayso.formats.json_values import json_value
 from sayso.records import InputError
 
 _HEADER_WITHIN_LINES = 20
-_UNDECODED = re.compile("[\udc80-\udcff\0]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _NOT_UTF8 = "not UTF-8 text; save the file as CSV UTF-8"
 _PLAIN_NUMBER = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d+)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
@@ -95,11 +95,13 @@ def _read_cells(
             f"has {len(cells)} cells for {len(keys)} columns: quote a cell with a delimiter in it"
         )
     row: dict[str, Any] = {key: cell.strip() for key, cell in zip(keys, cells, strict=False) if key}
-    kind, value = row.get("valueType", "").lower(), row.get("value", "")
+    kind, value = read_value_type(row.get("valueType")), row.get("value", "")
     if not value:
         row["value"] = None
     elif kind == "number":
         row["value"] = _number(value, locale, decimal_commas)
+    elif kind == "date" and len(value) == 5 and value.isdigit():
+        raise InputError(f"value {value} is a spreadsheet's serial number: format the cell as a date")
     elif kind == "boolean":
         row["value"] = _boolean(value)
     elif kind in ("array", "object"):
@@ -147,5 +149,5 @@ def _nested(cell: str) -> object:
 
 
 def _confidence(cell: str) -> object:
-    number = cell if _EITHER_WAY.fullmatch(cell) else cell.replace(",", ".")
+    number = cell.replace(",", ".")
     return json_value(Decimal(number)) if _PLAIN_NUMBER.fullmatch(number) else cell or None

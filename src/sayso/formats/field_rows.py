@@ -1,6 +1,8 @@
 """Reads a field row: `{id?, subject?, field, value, valueType?, confidence?, evidence}`."""
 
 import json
+import math
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,12 +15,31 @@ from sayso.records import InputError, SupportEvidence, value_digest
 _KEYS = {
     key.lower(): key for key in ("id", "subject", "field", "value", "valueType", "confidence", "evidence")
 }
+_TYPES = {"string", "number", "date", "boolean", "enum", "array", "object"}
+_TYPE_ALIASES = {
+    **dict.fromkeys(["int", "integer", "float", "decimal"], "number"),
+    "str": "string",
+    "text": "string",
+    "bool": "boolean",
+    "list": "array",
+    "dict": "object",
+}
 _ENTRY_KEYS = {"id", "text", "excerpt", "locator", "context"}
 
 
 def row_key(name: object) -> str | None:
     """Return the key that a column or member stands for, so that `Value type` is `valueType`."""
-    return _KEYS.get("".join(filter(str.isalnum, str(name))).lower())
+    return _KEYS.get(_letters(str(name)))
+
+
+def read_value_type(name: str | None) -> str | None:
+    """Return a `valueType` in its usual spelling. One that we do not know may be another verifier's own."""
+    letters = _letters(name or "")
+    return _TYPE_ALIASES.get(letters, letters if letters in _TYPES else name or None)
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name))).lower()
 
 
 def is_field_row(thing: object) -> bool:
@@ -34,8 +55,10 @@ def read_field_row(row: Mapping[str, Any], sources: Sequence[SupportEvidence] = 
     """
     given = _known_members(row)
     name, subject = _name(given, "field"), _name(given, "subject")
-    if name is None:
+    if "field" not in given:
         raise InputError("field is missing. For an extracted object, give its source too (--source FILE)")
+    if name is None:
+        raise InputError("field is empty")
     if "value" not in given:
         raise InputError("value is missing")
     evidence = _evidence(given.get("evidence")) or sources
@@ -47,7 +70,7 @@ def read_field_row(row: Mapping[str, Any], sources: Sequence[SupportEvidence] = 
     candidate = ReviewCandidate(
         id=identity,
         value=value,
-        value_type=value_type and value_type.lower(),
+        value_type=read_value_type(value_type),
         evidence=evidence,
         confidence=json_value(given.get("confidence")),
     )
@@ -69,7 +92,13 @@ def with_context(evidence: Sequence[SupportEvidence], **about: Any) -> tuple[Sup
 def _known_members(row: Mapping[str, Any]) -> dict[str, Any]:
     """Read the row's own keys. An exact spelling wins over a loose one."""
     loose = {key: member for name, member in row.items() if (key := row_key(name))}
-    return {key: row.get(key, member) for key, member in loose.items()}
+    given = {key: row.get(key, member) for key, member in loose.items()}
+    return {key: None if key != "value" and _is_gap(member) else member for key, member in given.items()}
+
+
+def _is_gap(member: object) -> bool:
+    """pandas writes NaN for a cell with nothing in it."""
+    return isinstance(member, float) and math.isnan(member)
 
 
 def _name(given: Mapping[str, Any], key: str) -> str | None:
