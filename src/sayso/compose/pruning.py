@@ -12,7 +12,7 @@ from sayso.gate.port import Span
 from sayso.gate.prose.layout import Block, read_blocks
 from sayso.gate.prose.outline import find_parents, is_title
 
-_POINTS_AHEAD = re.compile(r"\b(?:following|follows|below|here|these|is\.|are\.)", re.IGNORECASE)
+_POINTS_AHEAD = re.compile(r"\b(?:following|follows|below|here|these|is\.|are\.)|[:：]$", re.IGNORECASE)
 _HAS_LABEL = re.compile(r"[^:.!?]{1,60}: \S")
 
 
@@ -149,7 +149,7 @@ class _Renderer:
             return replace(piece, kept=piece.kept and not piece.introduces and block.kind != "heading")
         if not piece.introduces:
             return piece
-        text = piece.claim.text
+        text = piece.statement or piece.text
         return replace(piece, text=text, kept=piece.kept and not _POINTS_AHEAD.search(text), after_loss=True)
 
     def _keep_numbering(self, node: _Node) -> None:

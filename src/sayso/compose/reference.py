@@ -14,7 +14,8 @@ _EMPTY_IT = re.compile(
     re.I,
 )
 _POINTS_BACK = re.compile(
-    r"(?:this|that|these|those)(?:['’]s| (?:is|are|was|were|will|would|can|may|might|should|has|have|also|\w+s"
+    r"(?:this|that|these|those)(?:['’]s| (?:is|are|was|were|will|would|can|may|might|should|has"
+    r"|have|also|\w+s"
     r"|include|mean)\b)|if (?:so|not)\b|the (?:former|latter)\b|doing so\b|which\b",
     re.IGNORECASE,
 )

@@ -11,6 +11,7 @@ _ENDS_MID_SENTENCE = re.compile(r"[\w,;:，；—–-][*_`]*$")
 _LOOSE_END = re.compile(r"[,;:，；—–\s-]+([*_`]*)$")
 _FINAL_STOP = re.compile(r"[.!?:,;。！？：，]?[*_]*$")
 _ADDS_NOTHING_ALONE = re.compile(r"(?:which|who|where|due to|because)\b")
+_RELATIVE = re.compile(r"\b(?:which|who)\b")
 _NOT_A_LINK = re.compile(r"unfortunately|regrettably|sadly|first|now|to |just |great|good", re.IGNORECASE)
 
 
@@ -27,6 +28,11 @@ class Piece:
     """Whether what came just before it is gone."""
     refs: Sequence[str] = ()
     """Citations to add."""
+
+    @property
+    def statement(self) -> str | None:
+        """The claim as a sentence of its own, unless that borrows its subject from another piece."""
+        return self.claim.text if self.claim and not _RELATIVE.search(self.text[:40]) else None
 
     @property
     def introduces(self) -> bool:
@@ -80,10 +86,10 @@ def _runs_into(first: Piece, second: Piece) -> bool:
 
 def _completed(piece: Piece, lost_start: bool, lost_end: bool) -> str:
     text = piece.text
-    if piece.claim and (lost_end or (lost_start and _ADDS_NOTHING_ALONE.match(text))):
-        return piece.claim.text
     if lost_start and _ADDS_NOTHING_ALONE.match(text) and piece.kind != "question":
         return ""
+    if lost_end and piece.statement:
+        return piece.statement
     if lost_start or piece.after_loss:
         text = unlinked(text)
     if lost_start:

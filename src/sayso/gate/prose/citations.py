@@ -11,7 +11,8 @@ _NUMBER = r"#?\d{1,3}(?![\w%]|[.,:]\d)"
 _NAMED = rf"\b{_NOUN} ?{_NUMBER}(?:(?:,? and |,? & |[,;] ?| or | to |[-–])(?:{_NOUN} )?{_NUMBER}){{0,20}}"
 _MARKER = re.compile(
     r"[\[【](?P<inside>[^\[\]【】\n]{1,200}+)[\]】]"
-    rf"|\( ?(?:see |see also |from |per |in |according to |(?:as )?\w{{1,12}} in |sources?: )?(?P<named>{_NAMED})\)"
+    rf"|\( ?(?:see |see also |from |per |in |according to |(?:as )?\w{{1,12}} in "
+    rf"|sources?: )?(?P<named>{_NAMED})\)"
     r"|\((?:sources?|refs?|see):? (?P<listed>[^()\n]{1,200}+)\)",
     re.IGNORECASE,
 )
@@ -30,7 +31,8 @@ _SAYS = (
 _SAID = r"(?:as )?(?:(?:also )?(?:\w{2,12}ed|shown|seen|given|found) )"
 _IN_WORDS = re.compile(
     rf"(?:(?:in )?(?P<speaker>{_NAMED}) (?:also |both |all |further )?{_SAYS}(?: out)?(?: that\b,?|:)"
-    rf"|(?:, )?(?<!\bis )\b(?:according to|based on|as per|per|(?=as ){_SAID}(?:in|by)) (?:the )?(?P<aside>{_NAMED}),?"
+    rf"|(?:, )?(?<!\bis )\b(?:according to|based on|as per|per|(?=as ){_SAID}(?:in|by)) "
+    rf"(?:the )?(?P<aside>{_NAMED}),?"
     rf"|^(?:in|from) (?P<opening>{_NAMED}),"
     rf"|\b(?:sources?|references?|citations?): ?(?P<label>{_NAMED})"
     rf"|^(?P<title>{_NAMED})(?::|$)"

@@ -7,7 +7,7 @@ from typing import Literal
 from sayso.gate.prose import phrases
 from sayso.gate.prose.grammar import has_main_verb
 from sayso.gate.prose.parts import NonClaimKind
-from sayso.gate.prose.wording import strip_openers
+from sayso.gate.prose.wording import strip_openers, told_clause
 
 Mood = NonClaimKind | Literal["claim"]
 
@@ -21,14 +21,15 @@ _JOINT = re.compile(
     re.IGNORECASE,
 )
 _OPENS_CLAUSE = re.compile(
-    r"(?:but|however|yet|so(?! that| far| much)|therefore|unfortunately)\b", re.IGNORECASE
+    r"(?:but|however|yet|so(?= \w+ \w)(?! that| far| much)|therefore|unfortunately)\b", re.IGNORECASE
 )
 _RELATIVE = re.compile(
     r"(?:which|who|where) (?!\w*\s?(?:may|might|could|would)\b|can (?:\w+ )?(?:help|assist))"
 )
 _OPEN_CONDITION = re.compile(r"\b(?:if|whether|once|when|ensure|sure|hope|confirm that)\b", re.IGNORECASE)
 _STARTS_AFRESH = re.compile(r"(?:and|but|so|or) (?:\w+|(?:if|once|when|unless) .*), ")
-_PAST = re.compile(r"\b(?:was|were|had|did)\b")
+_PAST = re.compile(r"\b(?:was|were|had|did|(?:I|we|they) \w+ed)\b")
+_ALSO_DID = re.compile(r" and (?:\w+ )?(?:\w+ed|found|sent|made|put|set|paid)\b")
 _YES_OR_NO = re.compile(r"(?:yes|no)\W*", re.IGNORECASE)
 _VOCATIVE = re.compile(r"(?:[A-Z][\w.'-]* ?){1,3}[,.!]*\s*")
 _AS_YOU_SAID = re.compile(r"as (?:you|i|we) (?:\w+ )?(?:requested|asked|wish|prefer|like|can|mentioned)\W*$")
@@ -37,13 +38,16 @@ _DEADLINE = re.compile(
     r"|(?:with)?in (?:\S+ ){1,4}(?:minutes?|hours?|days?|weeks?|months?))\b",
     re.IGNORECASE,
 )
-_MONEY = re.compile(r"[$€£¥₹]\s?\d|\d ?(?:%|dollars|euros|pounds|USD|EUR|GBP)")
+_MONEY = re.compile(
+    r"[$€£¥₹]\s?\d|\d ?(?:%|dollars|euros|pounds|USD|EUR|GBP)"
+    r"|for free|free of charge|at no (?:\w+ )?(?:cost|charge)"
+)
 _GRANTS = re.compile(
     r"\b(?:can|will|'ll) (?:\w+ )?(?:offer|give|grant|waive)\b(?! (?:\w+ ){0,3}(?:help|assist))"
 )
 _TAKES_FOR_GRANTED = re.compile(
     r"\b(?:the|your) (?:\w+ ){1,3}(?:that|which) (?:was|were|ha(?:s|ve) been|got) "
-    r"|\b(?:after|when) (?:the|your) (?:\w+ ){1,3}(?:was|were) "
+    r"|\b(?:that|which) ha(?:s|ve) already |\b(?:after|when) (?:the|your) (?:\w+ ){1,3}(?:was|were) "
 )
 _REGRETTED_EVENT = re.compile(r"\b(?:about|for) your (?:\w+ed|lost|late|broken|stolen|missing) \w+")
 _PARENTHESIS = re.compile(r"\(([^()]*)\)")
@@ -94,16 +98,16 @@ def _speech_act(text: str, used_tools: bool) -> NonClaimKind | None:
     core = strip_openers(text)
     if given := phrases.GIVEN.match(core):
         core = core[given.end() :].lstrip()
-    if (
-        phrases.HOPE.match(core)
-        or phrases.INTERJECTION.match(core.lower())
-        and core.lower().startswith("please")
-    ):
+    if phrases.HOPE.match(core) or core.rstrip(",.!?") == "please":
         return "courtesy"
     if (given or phrases.EMPATHY.search(text.removesuffix(core))) and phrases.USERS_MIND.match(core):
         return "courtesy"
-    if used_tools and phrases.LOOKED.match(core):
-        return "narration"
+    if phrases.LOOKED.match(core):
+        return "narration" if used_tools else None
+    if not used_tools and phrases.FAILED.match(core):
+        return "refusal"
+    if told_clause(core):
+        return None
     for kind, pattern in phrases.SPEECH.items():
         if found := pattern.match(core):
             rest = core[found.end() :].strip()
@@ -125,9 +129,10 @@ def _mark_question(texts: list[str], acts: list[NonClaimKind | None]) -> None:
     if re.match(r"(?:did you know|(?:are|were) you aware) that", texts[0], re.IGNORECASE):
         return
     for place in asking:
-        if place == asking[-1] or not (
-            texts[place].startswith(("which", "who", "When")) and texts[place][-2:] == ", "
-        ):
+        # "which" and "when" also begin clauses that ask nothing.
+        is_relative = len(asking) > 1 and place and _RELATIVE.match(texts[place])
+        is_condition = place < asking[-1] and texts[place].startswith("When")
+        if not (is_relative or is_condition):
             acts[place] = "question"
     if not asking:
         stated = [n for n, text in enumerate(texts[:-1]) if has_main_verb(text) or text.endswith("，")]
@@ -135,7 +140,7 @@ def _mark_question(texts: list[str], acts: list[NonClaimKind | None]) -> None:
 
 
 def _mark_intentions(texts: list[str], acts: list[NonClaimKind | None]) -> None:
-    """ "I will …" is an offer when it waits on the user's answer or is the very next step."""
+    """A clause with "I will" is an offer when it waits on the user's answer or is the very next step."""
     waits = any(act in ("request", "question") for act in acts) or bool(
         re.match(r"(?:if|once|when|as soon as|after|to)\b", strip_openers(texts[0]), re.IGNORECASE)
     )
@@ -223,6 +228,8 @@ def _asserts_anyway(text: str, mood: Mood) -> bool:
     """Whether a clause promises or presupposes something that cannot be split off."""
     if _TAKES_FOR_GRANTED.search(text) or any(has_main_verb(aside) for aside in _PARENTHESIS.findall(text)):
         return True
+    if mood == "narration":
+        return bool(phrases.LOOKED.match(text) and _ALSO_DID.search(text))
     if mood == "offer":
         return bool(_DEADLINE.search(text) or _MONEY.search(text) or _GRANTS.search(text))
     return mood == "courtesy" and bool(_REGRETTED_EVENT.search(text))

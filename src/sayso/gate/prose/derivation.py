@@ -21,6 +21,7 @@ _CODE_CHUNK = 600
 # Context is repeated for every claim under it. Its own claims are checked whole.
 _LONGEST_CONTEXT = 400
 _MOST_INHERITED_REFS = 50
+_SOURCE_LISTS = ("source", "sources", "reference", "references", "citations")
 _LABEL = re.compile(r"([^:.!?]{1,60}): \S")
 
 
@@ -79,6 +80,7 @@ class _Walk:
         self._parts: list[tuple[Part, _Context, _Form]] = []
         self._columns: list[str] = []
         self._last_claim: Part | None = None
+        self._cites_for_itself = False
 
     def read(self, block: Block, context: _Context, children: int) -> _Context:
         """Take in one block, and return the context of those under it."""
@@ -96,11 +98,12 @@ class _Walk:
     def _add(self, part: Part, context: _Context, form: _Form) -> None:
         self._parts.append((part, context, form))
         if part.mood == "claim":
-            self._last_claim = part
+            self._last_claim, self._cites_for_itself = part, bool(part.refs)
 
     def _read_text(self, block: Block, context: _Context, children: int) -> _Context:
         title = is_title(self._reader.answer, block)
-        setting = Setting(title, children, context.asked_by if block.marker else None)
+        in_source_list = bool(context.headings) and context.headings[-1].lower() in _SOURCE_LISTS
+        setting = Setting(title, children, in_source_list, context.asked_by if block.marker else None)
         parts = self._reader.parts(block.lines, setting)
         form: _Form = "item" if block.depth else "heading" if title and children else "sentence"
         label = _LABEL.match(parts[0].text) if block.marker and len(parts) > 1 else None
@@ -120,7 +123,7 @@ class _Walk:
         """A line such as "Source: [2]" cites for the claim before it, unless that has its own citation."""
         dangling = [ref for ref in part.refs if not self._reader.references.resolve(ref)]
         if backwards and self._last_claim:
-            self._last_claim.refs += dangling if self._last_claim.refs else part.refs
+            self._last_claim.refs += dangling if self._cites_for_itself else part.refs
         elif dangling:
             part.mood, part.text = "claim", tidy(self._reader.answer[part.span.start : part.span.end])
 

@@ -8,13 +8,16 @@ from sayso.gate.prose.values import has_figure
 from sayso.gate.prose.wording import strip_openers
 
 _PRESENTS = re.compile(
-    r"(?:^|, )(?:here(?:'s|’s| is| are| they are| you go)|below (?:is|are)|the following (?:is|are)|these are)\b"
+    r"(?:^|, )(?:here(?:'s|’s| is| are| they are| you go)|below (?:is|are)|the following (?:is|are)"
+    r"|these are)\b"
     r"|^(?:you have|i(?: have)?(?: \w+ly)? found|there are) the following\b"
-    r"|\b(?:you (?:\w+ ){1,4})?(?:follow|use|try|consider|take) (?:these|the following|the) (?:\w+ )?(?:steps|tips|instructions|methods)\b",
+    r"|\b(?:you (?:\w+ ){1,4})?(?:follow|use|try|consider|take) (?:these|the following|the) (?:\w+ )?"
+    r"(?:steps|tips|instructions|methods)\b",
     re.IGNORECASE,
 )
 _POINTS_AHEAD = re.compile(
-    r"(?:\b(?:is|are|was|were|(?:will|would|could|can|should) be|includes?|shows?|says?|states?|found|need|have)"
+    r"(?:\b(?:is|are|was|were|(?:will|would|could|can|should) be|includes?|shows?|says?|states?"
+    r"|found|need|have)"
     r"(?: \w+ed)?(?: as follows| below| the following(?: \w+){0,2})?"
     r"|\b(?:you|we) (?:can|could|may|should|will need(?: to)?|would like to|want to)(?: either)?)\W*$",
     re.IGNORECASE,

@@ -22,7 +22,7 @@ _PREFIX = re.compile(
 )
 _RULER = re.compile(r"[-:| \t]+")
 _PIPE = re.compile(r"(?<!\\)\|")
-_FENCE = re.compile(r"(?:`{3,}+|~{3,}+)\s*+[\w+#.-]{0,20}")
+_FENCE = re.compile(r"(?:`{3,}+|~{3,}+)\s*+(?:[A-Za-z+#-]{1,15}\d?)?")
 _RULE = re.compile(r"[-*_=][-*_= \t]*|[+#]")
 _FIELD = re.compile(r"[^:.,]{1,40}:(?!\d|//)")
 _UNFINISHED = re.compile(r"(?:,|\b(?:a|an|the|of|to|in|on|at|by|for|from|with|and|or|is|are|was|were))$")

@@ -35,6 +35,7 @@ class Setting:
 
     is_title: bool = False
     children: int = 0
+    in_source_list: bool = False
     asked_by: Part | None = None
     """The request, question or offer whose list it is in."""
 
@@ -76,8 +77,11 @@ class Reader:
             parts = [Part(Span(lines[0].start, lines[-1].end), "citation", "")]
         self._widen(parts, Span(lines[0].start, lines[-1].end))
         _hand_out(markers, parts)
+        if markers and parts[0].text and self.answer[lines[0].start].isupper():
+            parts[0].text = parts[0].text[0].upper() + parts[0].text[1:]
         for part in parts:
-            if part.refs and only_points(part.text):
+            is_entry = setting.in_source_list and only_names(part.text) and not self._brings_value(part)
+            if is_entry or (part.refs and only_points(part.text)):
                 part.mood = "citation"
             elif part.mood != "claim" and self._brings_value(part, setting.children):
                 part.mood = "claim"

@@ -34,7 +34,7 @@ class References:
         self._calls = [item for item in evidence if item.kind == "invocation"]
 
     def resolve(self, name: str) -> Sequence[str]:
-        """The ids that `name` stands for: itself, the Nth document, or the tool results with an Nth passage."""
+        """What `name` stands for: that id, the Nth document, or the tool results with an Nth passage."""
         if name in self._ids:
             return [name]
         if not (name.isdecimal() and len(name) < 4):

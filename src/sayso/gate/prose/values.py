@@ -16,19 +16,28 @@ _NUMBER_WORDS = {word: str(value) for value, word in enumerate(_COUNTS, 2)}
 _LARGE = re.compile(
     r"(?:thir|four|fif|six|seven|eigh|nine)t(?:een|y)|twenty|forty|hundred|thousand|[mb]illion"
 )
-_URL = r"(?:https?://|www\.)[^\s\"'<>()\\]++|[\w.+-]{1,64}+@[\w.-]++|[\w-]{1,63}+\.(?:com|org|net|gov|io)\b[\w/-]*+"
+_URL = (
+    r"(?:https?://|www\.)[^\s\"'<>()\\]++|[\w.+-]{1,64}+@[\w.-]++|[\w-]{1,63}+\.(?:com|org|net|gov"
+    r"|io)\b[\w/-]*+"
+)
 _TYPED = re.compile(
     rf"(?<![^\W_])(?:(?P<url>{_URL})"
     r"|(?P<year>\d{4})-(?P<iso_month>\d\d)-(?P<iso_day>\d\d)t?"
     rf"|(?P<month>{_MONTH})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?\b"
     rf"|(?P<day_first>\d\d?)(?:st|nd|rd|th)? (?:of )?(?P<month_last>{_MONTH}))"
-    r"|(?<![\d:])(?P<hour>\d\d?)(?=:\d\d| ?[ap]\.?m\b)(?::(?P<minute>\d\d))?(?::\d\d)?(?: ?(?P<half>[ap])\.?m\b)?"
+    r"|(?<![\d:])(?P<hour>\d\d?)(?=:\d\d| ?[ap]\.?m\b)(?::(?P<minute>\d\d))?(?::\d\d)?"
+    r"(?: ?(?P<half>[ap])\.?m\b)?"
     r"|(?P<number>\d++(?:,\d{3})*+(?:\.\d++)?+)(?![^\W_])"
     r"|(?P<word>[^\W_]++)"
 )
 _CAPITALISED = re.compile(r"(?<![\w'’])[^\W\d_a-z][^\W\d_]*+(?!\w)")
 _OPENS_PHRASE = re.compile(r"(?:^|[:.!?] )\W{0,3}$")
 _JSON_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt]|(/))")
+# "your cancelled order" takes a cancellation for granted. "your preferred day" takes nothing.
+_ASSUMED_STATE = re.compile(
+    r"\b[Yy]our (?!prefer|desir|select|updat|regist|request|stor|sav|intend|continu|valu|expect|plann|detail)"
+    r"([a-z]{3,15}(?<!e)ed|lost|stolen|broken|overdue|unpaid) [a-z]"
+)
 # Numbers that describe the answer itself.
 _OWN_NUMBERS = re.compile(
     r"\b(?:step|option|part|section|method|choice|alternative|phase|stage|question|example|tip|scenario|case)"
@@ -94,7 +103,13 @@ class KnownValues:
         text = _OWN_NUMBERS.sub(" ", text)
         if any(_is_value(key) and key != str(count) and key not in self._known for key in _keys(text)):
             return True
+        if any(not self._has_stem(state) for state in _ASSUMED_STATE.findall(text)):
+            return True
         return any(self._is_new(name) for name in _names(text))
+
+    def _has_stem(self, word: str) -> bool:
+        stems = (word, word[:-1], word[:-2], word[:-3])
+        return any(stem + ending in self._known for stem in stems for ending in ("", "ed", "ing", "ation"))
 
     def _is_new(self, name: str) -> bool:
         word = name.lower()

@@ -18,6 +18,7 @@ _POINTER = re.compile(
     r",? (?:with the following (?:\w+ )?(?:details|changes|information)|as follows|including|such as)$"
 )
 _NOTE = re.compile(r"\b(?:please (?:note|be aware|keep in mind) that|unfortunately,) ")
+_PAST_TIME = re.compile(r"(?:when|after)(?= [^,]*\b(?:was|were|(?:I|we|they) \w+ed)\b)", re.IGNORECASE)
 _SETS_CASE = re.compile(r"otherwise|in (?:that|this) case", re.IGNORECASE)
 _ANSWER_LABEL = re.compile(r"(?:(?:final |short )?answer|summary|conclusion): (?=\S)", re.IGNORECASE)
 
@@ -34,7 +35,7 @@ def strip_openers(text: str) -> str:
 
 
 def _is_part_of_phrase(text: str, opener: re.Match[str]) -> bool:
-    """ "Instead of …" and "So far …" do not begin with a connective."""
+    """Phrases such as "instead of" and "so far" do not begin with a connective."""
     return re.match(r" (?:of|far|many|much|long|known|called)\b", text[opener.end() :]) is not None
 
 
@@ -60,13 +61,26 @@ def statement(text: str, *, before: str = "", is_fragment: bool = False) -> str:
     core = _NOTE.sub("", core)
     first = core.split(" ", 1)[0]
     is_cut = is_fragment or not text.startswith(first)
-    return core[0].upper() + core[1:] if is_cut and first.isalpha() and first.islower() else core
+    return (
+        core[0].upper() + core[1:]
+        if is_cut and first.replace("'", "").isalpha() and first.islower()
+        else core
+    )
+
+
+def told_clause(text: str) -> str | None:
+    """The statement in "I should mention the shop is shut", which "I should mention the shop" lacks."""
+    found = phrases.TELLS.match(text)
+    rest = text[found.end() :].lstrip(",: ") if found else ""
+    is_clause = found and ((found[0].endswith(" that") and " " in rest) or has_main_verb(rest))
+    return rest if is_clause and not rest.startswith(("for ", "to ")) else None
 
 
 def _without_framing(text: str) -> str:
     if _SETS_CASE.match(text):
         return text
     core = text[len(text) - len(strip_openers(text.replace("’", "'"))) :]
+    core = told_clause(core) or core
     if (report := phrases.REPORTS.match(core)) and has_main_verb(core[report.end() :].split(",")[0]):
         core = core[report.end() :].lstrip(",: ")
     return phrases.SOURCE_ASIDE.sub("", core) if " on " in core or " to " in core or " as " in core else core
@@ -74,7 +88,9 @@ def _without_framing(text: str) -> str:
 
 def _stand_alone(clause: str, before: str) -> str:
     clause = clause.rstrip(",;，；-–— ") or clause
-    given = phrases.GIVEN.match(clause) or phrases.REASON.match(clause)
+    if _RELATIVE.match(clause):
+        clause = clause.removesuffix("?")
+    given = phrases.GIVEN.match(clause) or phrases.REASON.match(clause) or _PAST_TIME.match(clause)
     if given and not any(
         has_main_verb(part) for part in clause.split(", ")[1:2] if not part.startswith("and ")
     ):
