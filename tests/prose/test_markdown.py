@@ -89,6 +89,7 @@ def test_code_is_checked_as_text():
         (">5 kg is too heavy.", [">5 kg is too heavy."]),
         ("Colour: red\nSize: large", ["Colour: red", "Size: large"]),
         ("Dr. Li paid $3.50. It left.", ["Dr. Li paid $3.50.", "It left."]),
+        ("It is plan A\xa0.", ["It is plan A."]),
         ("<!-- it is free -->", ["<!-- it is free -->"]),
         ("[a]: it is free", ["[a]: it is free"]),
     ],

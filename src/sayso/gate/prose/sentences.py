@@ -9,6 +9,8 @@ from sayso.gate.prose.inline import Plain
 
 # The splitter's cost grows faster than its input on some punctuation, so it gets a window at a time.
 _WINDOW = 4000
+# The splitter panics on non-ASCII white space near an initial, and cannot be given a lone surrogate.
+_UNSAFE = re.compile(r"[^\S ]|[\ud800-\udfff]")
 _RUN = re.compile(r"[^\n]+")
 _ONLY_A_NUMBER = re.compile(r"\s*(?:step )?\d{1,2}[.)]\s*", re.IGNORECASE)
 
@@ -28,8 +30,7 @@ def sentence_ranges(plain: Plain) -> Iterator[tuple[int, int]]:
 def _ends(plain: Plain, start: int, stop: int) -> Iterator[int]:
     while start < stop:
         window = plain.text[start : min(start + _WINDOW, stop)]
-        # Lone surrogates cannot cross into the splitter; their stand-ins keep the offsets.
-        found = get_sentence_boundaries("en", window.encode(errors="replace").decode())
+        found = get_sentence_boundaries("en", _UNSAFE.sub(" ", window))
         ends = [
             start + item["end_index"] for item in found[:-1] if not _ONLY_A_NUMBER.fullmatch(item["text"])
         ]
