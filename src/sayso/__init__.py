@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sayso.api.check import acheck, check
     from sayso.api.fields import verify_fields
+    from sayso.api.retry import acheck_with_retry, check_with_retry
     from sayso.gate.report import Report
     from sayso.records.errors import InputError, SaysoError, VerifierUnavailableError
 
@@ -17,7 +18,9 @@ __all__ = [
     "VerifierUnavailableError",
     "__version__",
     "acheck",
+    "acheck_with_retry",
     "check",
+    "check_with_retry",
     "verify_fields",
 ]
 
@@ -28,7 +31,9 @@ _HOMES = {
     "SaysoError": "sayso.records.errors",
     "VerifierUnavailableError": "sayso.records.errors",
     "acheck": "sayso.api.check",
+    "acheck_with_retry": "sayso.api.retry",
     "check": "sayso.api.check",
+    "check_with_retry": "sayso.api.retry",
     "verify_fields": "sayso.api.fields",
 }
 

@@ -12,7 +12,8 @@ from sayso.formats import read_runs
 from sayso.gate import ClaimVerifier, Report, Run, arun_gate, run_gate
 from sayso.records import DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS, InputError
 
-Checkable: TypeAlias = Mapping[str, Any] | Sequence[Any] | Run
+Checkable: TypeAlias = Mapping[str, Any] | Sequence[Any] | Run | object
+"""JSON values, or an SDK's own messages, response or result."""
 
 
 def check(
@@ -23,6 +24,7 @@ def check(
     evidence: Sequence[Any] | None = None,
     question: str | None = None,
     structured: bool = False,
+    format: str | None = None,
     verifier: str | ClaimVerifier = DEFAULT_VERIFIER,
     timeout_ms: float = DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
     model: str | PathLike[str] | None = None,
@@ -32,14 +34,14 @@ def check(
 ) -> Report:
     """Check an answer against the evidence that the agent had seen.
 
-    Give a run, a row or a list of chat messages, or else `answer` and `evidence`. With `structured`, the
-    answer is read as Executor output. `verifier` is a name, `module:attr` or a verifier; `model`, `strict`
-    and `locale` go to its constructor. `timeout_ms` bounds each call to it.
+    Give a run, a row or a list of messages, or else `answer` and `evidence`. `format` overrides recognition
+    by shape. With `structured`, the answer is read as Executor output. `verifier` is a name, `module:attr` or
+    a verifier; `model`, `strict` and `locale` go to its constructor. `timeout_ms` bounds each call to it.
 
     Bad output and a failing verifier lower the verdict and are never raised. Raises `InputError` for input
     of the wrong shape, and `VerifierUnavailableError` if the verifier cannot be set up.
     """
-    to_check = _read(run, answer, evidence, question, structured)
+    to_check = read_run(run, answer, evidence, question, structured=structured, format=format)
     chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
     return run_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
 
@@ -52,6 +54,7 @@ async def acheck(
     evidence: Sequence[Any] | None = None,
     question: str | None = None,
     structured: bool = False,
+    format: str | None = None,
     verifier: str | ClaimVerifier = DEFAULT_VERIFIER,
     timeout_ms: float = DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
     model: str | PathLike[str] | None = None,
@@ -62,16 +65,30 @@ async def acheck(
     """`check` without blocking the caller's event loop. The caller's cancellation propagates."""
     from asyncio import to_thread
 
-    to_check = await to_thread(_read, run, answer, evidence, question, structured)
+    to_check = await to_thread(
+        read_run, run, answer, evidence, question, structured=structured, format=format
+    )
     chosen = await to_thread(load_verifier, verifier, model=model, strict=strict or None, locale=locale)
     return await arun_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
 
 
-def _read(run: object, answer: object, evidence: object, question: object, structured: bool) -> Run:
+def read_run(
+    run: object,
+    answer: object = None,
+    evidence: object = None,
+    question: object = None,
+    *,
+    structured: bool,
+    format: str | None,
+) -> Run:
+    """Read the one run that `check` is given. Raises `InputError` if there is none, or more than one."""
     has_parts = any(part is not None for part in (answer, evidence, question))
     if (run is None) != has_parts:
         raise InputError("give either a run or a list of messages, or answer= and evidence=")
     if isinstance(run, Run):
         return run
     row = {"answer": answer, "evidence": evidence, "question": question} if run is None else run
-    return read_runs(row, structured=structured)[0]
+    runs = read_runs(row, structured=structured, format=format)
+    if len(runs) > 1:
+        raise InputError(f"the export holds {len(runs)} traces: check each run of sayso.formats.read_runs")
+    return runs[0]

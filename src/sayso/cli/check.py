@@ -22,6 +22,14 @@ def check(
     turns: Annotated[
         Literal["last", "all"], typer.Option(help="Which of a transcript's assistant turns to check.")
     ] = "last",
+    format: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Read rows as this, whatever their shape: sayso, openai-chat, openai-responses, anthropic, "
+            "gemini, langchain, pydantic-ai, otel, ragas or deepeval.",
+        ),
+    ] = None,
     as_json: options.AsJson = False,
     fail_on: Annotated[
         Literal["low-confid", "reject", "never"], typer.Option(help="The best verdict that gives status 1.")
@@ -32,25 +40,27 @@ def check(
 ) -> None:
     """Check answers against their evidence, claim by claim.
 
-    Reads OpenAI chat transcripts, runs, answer rows and claim rows. The exit status is 1 when a verdict
-    reaches --fail-on, and 2 for bad usage or input.
+    Reads transcripts, traces, runs and rows, each recognised by its shape. The exit status is 1 when a
+    verdict reaches --fail-on, and 2 for bad usage or input.
     """
     from sayso.api.registry import load_verifier
     from sayso.cli.session import open_session
     from sayso.compose import compose
     from sayso.formats import is_list_of_runs, read_runs
+    from sayso.formats.runs import check_format
     from sayso.gate import run_gate
     from sayso.records import InputError, check_timeout
 
     verdicts: Counter[str] = Counter()
     with open_session(as_json=as_json) as session:
         check_timeout(timeout_ms)
+        check_format(format)
         chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
         if not as_json:
             from sayso.cli.report_view import draw_report, draw_summary
         for row in session.rows(files, unpack=is_list_of_runs):
             try:
-                runs = read_runs(row.value, turns=turns, structured=structured)
+                runs = read_runs(row.value, turns=turns, structured=structured, format=format)
             except InputError as error:
                 session.bad_row(row, error)
                 continue

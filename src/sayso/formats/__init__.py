@@ -1,6 +1,6 @@
 """Readers that turn files and other tools' formats into runs."""
 
 from sayso.formats.files import Row, read_rows
-from sayso.formats.runs import is_list_of_runs, read_runs
+from sayso.formats.runs import FORMATS, is_list_of_runs, read_runs
 
-__all__ = ["Row", "is_list_of_runs", "read_rows", "read_runs"]
+__all__ = ["FORMATS", "Row", "is_list_of_runs", "read_rows", "read_runs"]

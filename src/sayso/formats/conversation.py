@@ -1,139 +1,84 @@
-"""A conversation in no particular format, and the runs in it. A reader only has to list its events."""
+"""Finds the runs in a conversation's events."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 from typing import Literal
 
-from sayso.formats.tool_errors import reports_error
-from sayso.gate.port import Evidence
-from sayso.gate.retry import RETRY_OPENING
-from sayso.gate.run import Run, arrange_evidence
+from sayso.formats.drafts import without_drafts
+from sayso.formats.events import Event, Message, Note, ToolCall, ToolResult, Unreadable
+from sayso.formats.evidence import Seen
+from sayso.formats.results import repr_as_json
+from sayso.gate.run import Run
 
 Turns = Literal["last", "all"]
+_MOST_NAMED = 20
 
 
-@dataclass(frozen=True)
-class Message:
-    """Text that someone wrote."""
-
-    role: Literal["system", "user", "assistant"]
-    text: str
-    position: int
-    """Its index among the transcript's messages."""
-    calls_tools: bool = False
-
-
-@dataclass(frozen=True)
-class ToolCall:
-    id: str | None
-    tool: str | None
-    arguments: str | None
-
-
-@dataclass(frozen=True)
-class ToolResult:
-    call_id: str | None
-    tool: str | None
-    text: str
-    failed: bool | None = None
-    """`None` where the format has no flag, so that only the text can tell."""
-
-
-@dataclass(frozen=True)
-class Unreadable:
-    """Something that the agent saw and Sayso cannot read, such as an image."""
-
-    kind: str
-
-
-Event = Message | ToolCall | ToolResult | Unreadable
-
-
-def runs_of(events: Sequence[Event], run_id: str | None, turns: Turns) -> list[Run]:
+def runs_of(
+    listed: Iterable[Event], run_id: str | None, turns: Turns, *, structured: bool = False
+) -> list[Run]:
     """Return a run for the last answer, or for every assistant turn, with only what came before it.
 
     The last answer is the last assistant message that calls no tool. Without one, the run has no output.
     """
-    said = [(i, e) for i, e in enumerate(events) if isinstance(e, Message) and e.role == "assistant"]
-    answers = [index for index, message in said if not message.calls_tools]
-    with_text = {index for index, message in said if message.text.strip()}
+    events = list(without_drafts(_with_calls_marked(list(_joined(listed)))))
+    if not structured:  # Structured output quotes results as the agent saw them.
+        events = [replace(e, text=repr_as_json(e.text)) if isinstance(e, ToolResult) else e for e in events]
+    said = {i: e for i, e in enumerate(events) if isinstance(e, Message) and e.role == "assistant"}
+    answers = [index for index, message in said.items() if not message.calls_tools]
+    with_text = {index for index, message in said.items() if message.text.strip()}
     if turns == "all" and (chosen := with_text.union(answers[-1:])):
-        return [
-            _run(events[:index], message.text, run_id and f"{run_id}#{message.position}", [])
-            for index, message in said
+        runs = [
+            _run(events[:index], message, run_id and f"{run_id}#{message.position}")
+            for index, message in said.items()
             if index in chosen
         ]
+    else:
+        last = answers[-1] if answers else len(events)
+        run = _run(events[:last], said.get(last), run_id)
+        if others := len(with_text - {last}):
+            counted = "1 other message" if others == 1 else f"{others} other messages"
+            note = f"The transcript has other assistant text that was not checked ({counted})."
+            run = replace(run, notes=(note, *run.notes))
+        runs = [run]
+    return [replace(run, form="structured") for run in runs] if structured else runs
 
-    last = answers[-1] if answers else len(events)
-    notes = []
-    if others := len(with_text - {last}):
-        counted = "1 other message" if others == 1 else f"{others} other messages"
-        notes.append(f"The transcript has other assistant text that was not checked ({counted}).")
-    return [_run(events[:last], dict(said)[last].text if answers else None, run_id, notes)]
+
+def _joined(events: Iterable[Event]) -> Iterator[Event]:
+    for continues, group in groupby(events, lambda event: isinstance(event, Message) and event.continues):
+        if not continues:
+            yield from group
+            continue
+        chunks = [event for event in group if isinstance(event, Message)]
+        cited, start = [], 0
+        for chunk in chunks:
+            cited += [replace(each, start=each.start + start, end=each.end + start) for each in chunk.cited]
+            start += len(chunk.text)
+        yield replace(chunks[-1], text="".join(chunk.text for chunk in chunks), cited=tuple(cited))
 
 
-def _run(seen: Sequence[Event], answer: str | None, run_id: str | None, notes: list[str]) -> Run:
-    user = list(_texts(seen, "user"))
-    evidence = arrange_evidence(
-        system=list(_texts(seen, "system")), user=user, invocations=_invocations(seen)
-    )
-    if unreadable := sorted({event.kind for event in seen if isinstance(event, Unreadable)}):
-        notes = [*notes, f"Content that Sayso cannot read was not used as evidence: {', '.join(unreadable)}."]
+def _with_calls_marked(events: list[Event]) -> list[Event]:
+    return [
+        replace(event, calls_tools=True)
+        if isinstance(event, Message) and isinstance(after, ToolCall)
+        else event
+        for event, after in zip(events, [*events[1:], None], strict=False)
+    ]
+
+
+def _run(events: Sequence[Event], answer: Message | None, run_id: str | None) -> Run:
+    seen = Seen(events, answer.cited if answer else ())
+    notes = [event.text for event in events if isinstance(event, Note)] + seen.notes
+    if unreadable := sorted({event.kind for event in events if isinstance(event, Unreadable)}):
+        more = f" and {len(unreadable) - _MOST_NAMED} more" if len(unreadable) > _MOST_NAMED else ""
+        named = ", ".join(unreadable[:_MOST_NAMED]) + more
+        notes.insert(0, f"Content that Sayso cannot read was not used as evidence: {named}.")
     return Run(
-        id=run_id, question=user[-1] if user else None, evidence=evidence, output=answer, notes=(*notes,)
+        id=run_id,
+        question=seen.question,
+        evidence=seen.evidence,
+        output=answer.text if answer else None,
+        citations=seen.citations,
+        notes=tuple(dict.fromkeys(notes)),
     )
-
-
-def _texts(events: Sequence[Event], role: str) -> Iterator[str]:
-    """Retry feedback repeats the agent's own rejected words, so it is no evidence."""
-    for event in events:
-        text = event.text if isinstance(event, Message) and event.role == role else ""
-        if text.strip() and not text.startswith(RETRY_OPENING):
-            yield text
-
-
-def _invocations(events: Sequence[Event]) -> list[Evidence]:
-    pairing = _Pairing()
-    for event in events:
-        if isinstance(event, ToolCall):
-            pairing.add_call(event)
-        elif isinstance(event, ToolResult):
-            pairing.add_result(event)
-        elif isinstance(event, Message) and event.role == "assistant":
-            pairing.begin_turn()
-    return pairing.calls
-
-
-class _Pairing:
-    """Pairs results with calls by id or, without one, by tool and order. A call with no result is blank."""
-
-    def __init__(self) -> None:
-        self.calls: list[Evidence] = []
-        self._answered: set[int] = set()
-        self._waiting: defaultdict[tuple[str, str | None], deque[int]] = defaultdict(deque)
-        self._turn_start = 0
-
-    def begin_turn(self) -> None:
-        self._turn_start = len(self.calls)
-
-    def add_call(self, call: ToolCall) -> int:
-        index = len(self.calls)
-        self.calls.append(
-            Evidence(call.id or f"call_{index + 1}", "invocation", "", call.tool, call.arguments)
-        )
-        for key in (("id", call.id), ("tool", call.tool), ("tool", None)):
-            queue = self._waiting[key]
-            if queue and queue[-1] < self._turn_start:
-                queue.clear()  # An unanswered call of an earlier turn must not take this call's result.
-            queue.append(index)
-        return index
-
-    def add_result(self, result: ToolResult) -> None:
-        queue = self._waiting[("id", result.call_id) if result.call_id else ("tool", result.tool)]
-        while queue and queue[0] in self._answered:
-            queue.popleft()
-        index = queue[0] if queue else self.add_call(ToolCall(result.call_id, result.tool, None))
-        self._answered.add(index)
-        failed = reports_error(result.text) if result.failed is None else result.failed
-        self.calls[index] = replace(self.calls[index], text=result.text, status="error" if failed else "ok")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator
 
 from sayso.gate.port import Evidence
-from sayso.gate.retry import RETRY_OPENING
+from sayso.gate.retry import without_feedback
 from sayso.gate.run import Run, arrange_evidence
 from sayso.gate.shapes import Id, JsonText, Shape, Text, json_text, read_shape
 
@@ -56,8 +56,9 @@ def read_native(row: Mapping[str, Any], *, structured: bool) -> Run:
     """Read one row. Raises `InputError`, naming the field at fault; bad Executor output is not one."""
     setting = read_shape(_Setting, row)
     output, form = _output(row, structured)
+    question = setting.question and (without_feedback(setting.question) or None)
     return Run(
-        id=setting.id, question=setting.question, evidence=_evidence(setting), output=output, form=form
+        id=setting.id, question=question, evidence=_evidence(setting, question), output=output, form=form
     )
 
 
@@ -73,21 +74,25 @@ def _output(
     return read_shape(_Prose, row).answer, "prose"
 
 
-def _evidence(setting: _Setting) -> tuple[Evidence, ...]:
-    turns = [turn for turn in setting.context or () if not turn.text.startswith(RETRY_OPENING)]
-    user = [turn.text for turn in turns if turn.role == "user"]
-    if setting.question and setting.question not in user:
-        user.append(setting.question)
-    listed = [
-        Evidence(str(number), "document", text) for number, text in enumerate(setting.evidence or (), 1)
-    ]
+def _evidence(setting: _Setting, question: str | None) -> tuple[Evidence, ...]:
+    turns = [(turn.role, text) for turn in setting.context or () if (text := without_feedback(turn.text))]
+    user = [text for role, text in turns if role == "user"]
+    if question and question not in user:
+        user.append(question)
+    documents = [(str(number), text) for number, text in enumerate(setting.evidence or (), 1)]
+    documents += [(document.id, document.text) for document in setting.documents or ()]
     return arrange_evidence(
-        system=[turn.text for turn in turns if turn.role == "system"],
+        system=[text for role, text in turns if role == "system"],
         user=user,
-        documents=listed + [Evidence(doc.id, "document", doc.text) for doc in setting.documents or ()],
+        documents=[Evidence(name, "document", without_feedback(text)) for name, text in documents],
         invocations=[
             Evidence(
-                call.id, "invocation", call.result, call.tool, call.arguments or None, call.status or "ok"
+                call.id,
+                "invocation",
+                without_feedback(call.result),
+                call.tool,
+                call.arguments or None,
+                call.status or "ok",
             )
             for call in setting.invocations or ()
         ],

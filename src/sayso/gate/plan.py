@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from sayso.gate.audit import Ledger
+from sayso.gate.cited_spans import with_citations
 from sayso.gate.excerpts import Source
 from sayso.gate.executor import Reading, read_executor_output
 from sayso.gate.gatekeeper import Screening, screen
@@ -78,7 +79,8 @@ def _read_claims(run: Run, original: str | None) -> tuple[Reading, tuple[NonClai
         return Reading((single_claim(original),)), ()
     parts = derive(original, run.evidence)
     only_thought = not parts.claims and all(part.kind == "thinking" for part in parts.non_claims)
-    return _NO_ANSWER if only_thought else Reading(parts.claims), parts.non_claims
+    claims = with_citations(parts.claims, run.citations, original) if run.citations else parts.claims
+    return _NO_ANSWER if only_thought else Reading(claims), parts.non_claims
 
 
 def _name_by_content(ledger: Ledger, original: str | None, reading: Reading) -> str:

@@ -141,6 +141,9 @@ class RetryContext(Shape):
     missing_info: tuple[str, ...] = ()
     text: str = ""
 
+    def __str__(self) -> str:
+        return self.text
+
 
 class TraceStep(Shape):
     """One stage of the gate."""

@@ -63,5 +63,14 @@ def build_retry_context(evaluation: SelfEvaluation, missing_info: Sequence[str] 
     return RetryContext(problems=problems, missing_info=tuple(missing_info), text=text)
 
 
+def without_feedback(text: str) -> str:
+    """Return `text` without any retry text in it, which repeats the agent's own rejected words."""
+    before, opening, rest = text.partition(RETRY_OPENING)
+    if not opening:
+        return text
+    _, closing, after = rest.rpartition(_CLOSING)
+    return (before + after.partition(RETRY_OPENING)[0] if closing else before).strip()
+
+
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)

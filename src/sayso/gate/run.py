@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sayso.gate.port import Evidence
+from sayso.gate.port import Citation, Evidence, Span
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +20,8 @@ class Run:
     """What the agent gave. `None` if it gave nothing."""
     form: Literal["prose", "claim", "structured"] = "prose"
     """How `output` is read: as text to derive claims from, as one claim, or as Executor output."""
+    citations: tuple[tuple[Span, Citation], ...] = ()
+    """What a provider says that spans of a prose `output` rest on."""
     verifier_output: object = None
     """A reply that was made elsewhere. Only a verifier that replays is given it."""
     notes: tuple[str, ...] = ()

@@ -1,0 +1,34 @@
+"""The options of `check`, for functions that pass them on."""
+
+from os import PathLike
+from typing import TypedDict
+
+from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
+from sayso.compose import ComposeOptions
+from sayso.gate import ClaimVerifier
+from sayso.records import DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS, check_timeout
+
+
+class CheckOptions(TypedDict, total=False):
+    """Each means what it means to `sayso.check`."""
+
+    structured: bool
+    verifier: str | ClaimVerifier
+    timeout_ms: float
+    model: str | PathLike[str] | None
+    strict: bool | None
+    locale: str | None
+    compose: ComposeOptions | None
+
+
+def check_options(options: CheckOptions) -> None:
+    """Raise what `check` would raise for these options, before an agent has been paid to answer."""
+    if unknown := sorted(options.keys() - CheckOptions.__optional_keys__):
+        raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
+    check_timeout(options.get("timeout_ms", DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS))
+    load_verifier(
+        options.get("verifier", DEFAULT_VERIFIER),
+        model=options.get("model"),
+        strict=options.get("strict") or None,
+        locale=options.get("locale"),
+    )

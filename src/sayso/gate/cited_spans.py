@@ -1,0 +1,35 @@
+"""Gives claims the citations that a provider attached to spans of the answer."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sayso.gate.port import Citation, Claim, Span
+
+_WORD = re.compile(r"\w")
+
+
+def with_citations(
+    claims: Sequence[Claim], cited: Sequence[tuple[Span, Citation]], answer: str
+) -> tuple[Claim, ...]:
+    """Add each citation to the claims that share a word with its span. An empty span cites backwards."""
+    spans = [claim.span or Span(0, 0) for claim in claims]
+    starts, ends = [span.start for span in spans], [span.end for span in spans]
+    added: defaultdict[int, list[Citation]] = defaultdict(list)
+    for span, citation in cited:
+        if span.start >= span.end:
+            added[bisect_left(starts, span.start) - 1].append(citation)
+            continue
+        for index in range(bisect_right(ends, span.start), bisect_left(starts, span.end)):
+            if _WORD.search(answer, max(span.start, starts[index]), min(span.end, ends[index])):
+                added[index].append(citation)
+    return tuple(
+        replace(claim, citations=(*claim.citations, *_distinct(added[index]))) if index in added else claim
+        for index, claim in enumerate(claims)
+    )
+
+
+def _distinct(citations: Sequence[Citation]) -> list[Citation]:
+    return list({(each.invocation_ref, each.excerpt): each for each in citations}.values())
