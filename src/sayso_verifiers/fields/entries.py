@@ -1,0 +1,59 @@
+"""The "Label: text" entries of a source."""
+
+import re
+from dataclasses import dataclass
+from typing import cast
+
+from sayso_verifiers.fields.labels import Fit, Label, fit
+from sayso_verifiers.fields.layout import Span
+from sayso_verifiers.fields.query import Query, leaders
+from sayso_verifiers.fields.source import Source
+
+_COLON = re.compile(r"(?<=[^\W\d]|[\"*.#)\s])[:：](?!//)[\s*]*")
+_NEXT_LABEL = re.compile(r"(?:[,;|，]\s*|\s{2,})[^\s:：,;|][^:：,;|]{0,30}[:：]")
+_MAX_LINES = 8
+_MAX_LENGTH = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    span: Span
+    label: Label
+
+
+def entries_of(source: Source) -> list[Entry]:
+    """Each labelled stretch of text and each cell under a header."""
+    if "entries" not in source.derived:
+        spans = [_entry_span(source, colon.end()) for colon in _COLON.finditer(source.text)]
+        spans += [cell for segment in source.segments for cell, _ in segment.columns]
+        entries = (Entry(span, source.label_at(span)) for span in spans if source.text[slice(*span)].strip())
+        source.derived["entries"] = [entry for entry in entries if entry.label.is_explicit]
+    return cast("list[Entry]", source.derived["entries"])
+
+
+def _entry_span(source: Source, start: int) -> Span:
+    index = source.index_at(start)
+    segment = source.segments[index]
+    end = min(segment.end, start + _MAX_LENGTH)
+    if following := _NEXT_LABEL.search(source.text, start, end):
+        return start, following.start()
+    if start == segment.start:
+        if ":" in source.text[start:end]:
+            return start, start
+        # The label stands alone on its line, so the entry is the block under it.
+        for line in source.segments[index + 1 : index + _MAX_LINES]:
+            if line.starts_block or ":" in source.text[line.start : line.end]:
+                break
+            end = line.end
+    return start, max(start, end)
+
+
+def fitting_entries(query: Query) -> list[tuple[Span, Fit]]:
+    """The entries that are labelled as the field is named."""
+    fits = [
+        (entry.span, fit(query.name, entry.label, query.subject_words))
+        for entry in entries_of(query.source)
+        if query.covers(entry.span[0])
+    ]
+    best = leaders(fits)
+    return [each for each in fits if each[0] in best]
