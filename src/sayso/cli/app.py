@@ -8,6 +8,7 @@ from sayso import __version__
 from sayso.cli.check import check
 from sayso.cli.evaluate import evaluate
 from sayso.cli.fields import fields
+from sayso.cli.mcp import mcp
 from sayso.cli.records import records
 
 app = typer.Typer(
@@ -37,4 +38,5 @@ def _root(
 app.command()(check)
 app.command()(fields)
 app.command("eval")(evaluate)
+app.command()(mcp)
 app.add_typer(records, name="records")
