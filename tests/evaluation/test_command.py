@@ -118,6 +118,12 @@ def test_mistakes_say_where_what_and_why_and_hold_no_score(saved, tmp_path):
     assert "score" not in out.read_text(encoding="utf-8")
 
 
+def test_scores_give_a_curve_and_a_plot(saved, tmp_path):
+    figures = figures_of(saved(ANSWERS), *VERBATIM, "--plot", tmp_path / "curve.svg")
+    assert [point["flag_up_to"] for point in figures["trade_off"]["points"]] == [None, 0, 1 / 3, 0.8, 1]
+    assert "passes 50%, catches 100%" in (tmp_path / "curve.svg").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(("command", "rows"), [("check", ANSWERS), ("fields", FIELDS)])
 def test_stored_reports_score_as_the_run_did(saved, command, rows):
     path = saved(rows)

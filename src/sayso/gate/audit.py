@@ -19,11 +19,19 @@ class Ledger:
         self.digest = text_digest({"question": question, "evidence": list(self._digests.values())})
 
     def record(
-        self, run_id: str, claim: Claim, result: ClaimCheck | UncheckedClaim, verifier: VerifierIdentity
+        self,
+        run_id: str,
+        claim: Claim,
+        result: ClaimCheck | UncheckedClaim,
+        verifier: VerifierIdentity,
+        score: float | None = None,
     ) -> dict[str, Any]:
         """Return the record of one result, in its wire form."""
+        verdict: dict[str, Any]
         if isinstance(result, ClaimCheck):
             verdict = {"result": LABELS[result.verification].record_result}
+            if score is not None:
+                verdict["score"] = score
         else:
             verdict = {"result": "abstain", "abstainReason": result.reason}
         now = datetime.now(UTC)

@@ -67,7 +67,11 @@ def conclude(
     )
     trace.append(clock.step("composer", "ok", allowed=len(allowed)))
 
-    records = tuple(plan.ledger.record(plan.id, claim, results[claim.id], verifier) for claim in asked)
+    scores = {name: score for found in findings for name, score in found.scores.items()}
+    records = tuple(
+        plan.ledger.record(plan.id, claim, results[claim.id], verifier, scores.get(claim.id))
+        for claim in asked
+    )
     trace.append(clock.step("records", "ok", records=len(records)))
 
     notes = plan.run.notes

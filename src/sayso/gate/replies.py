@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from sayso.gate.excerpts import Source
 from sayso.gate.gatekeeper import shorten
@@ -30,6 +30,8 @@ class Findings:
     dropped: Sequence[str | None] = ()
     """The claim ids of checks that were not for any claim of the call."""
     usage: Mapping[str, int] = field(default_factory=dict)
+    scores: Mapping[str, float] = field(default_factory=dict)
+    """By claim id. They go into the records alone, so that no view of a check can show one."""
 
 
 class _Reply(Shape):
@@ -46,6 +48,7 @@ class _Finding(Shape):
     verification: Verification
     detail: str | None = None
     evidence: list[QuotedEvidence] | None = None
+    score: float | None = Field(default=None, strict=True, ge=0, le=1)
     abstain_reason: None = None
 
 
@@ -89,10 +92,13 @@ def read_reply(raw: object, claims: Sequence[Claim], sources: Mapping[str, Sourc
     for entry in reply.claim_checks or ():
         name = entry.get("claim_id") if isinstance(entry, dict) else None
         by_claim[name if isinstance(name, str) else None].append(entry)
-    results = [_result(claim, by_claim.pop(claim.id, []), sources) for claim in claims]
+    entries = {claim.id: by_claim.pop(claim.id, []) for claim in claims}
+    results = [_result(claim, entries[claim.id], sources) for claim in claims]
+    checked = (entries[result.claim_id][0] for result in results if isinstance(result, ClaimCheck))
+    scores = {entry["claim_id"]: entry["score"] for entry in checked if entry.get("score") is not None}
     counters = reply.usage if isinstance(reply.usage, dict) else {}
     usage = {name: count for name, count in counters.items() if type(count) is int}
-    return Findings(results, reply.verdict, facts or (), list(by_claim), usage)
+    return Findings(results, reply.verdict, facts or (), list(by_claim), usage, scores)
 
 
 def _result(
