@@ -10,7 +10,7 @@ _WORDINGS = """
 total: total, grand total, amount due, total due, balance due, amount payable, total payable > payable, to pay,
   gesamt, gesamtbetrag, summe, totale, totaal, ttc, jumlah, 合计, 总计
 subtotal: subtotal, sub total > before tax, excluding tax, net amount, net total, zwischensumme, 小计
-tax: tax, vat, gst, hst, sales tax > mwst, tva, iva
+tax: tax, vat, gst, hst, sales tax > mwst, mw st, tva, iva
 tip: tip, gratuity
 discount: discount, rebate > off, coupon, savings
 price: price, cost, fee, charge > rate, fare
@@ -30,7 +30,7 @@ age: age > years old
 start: start, begin, commence, commencement > began, effective, from, open
 end: end, finish > until, through, till, expire, terminate, close
 expiry: expiry, expire, expiration, valid until > exp, valid through, valid to, use by, best before, end, until
-effective: effective > as of, dated, entered into, made, commence, start, begin, takes effect, executed
+effective: effective > as of, commence, commencement, start, begin, takes effect
 due: due, deadline > pay by, payable by, no later than
 issue: issue > dated
 signing: sign, signature, execution > executed
@@ -109,6 +109,9 @@ QUALIFIERS = word_set(
     "deposit due delivery expiry expire birth fax forecast budget target"
 )
 """A label with one of these names another thing than the same label without it."""
+
+MONEY_QUALIFIERS = word_set("sub subtotal unit tax vat gst discount")
+"""These do not change which date is meant: a tax invoice's date is its date."""
 
 # A label with a word from one side does not name a field that is on another side.
 OPPOSITES = [

@@ -8,9 +8,12 @@ from sayso_verifiers.fields.labels import Fit, Label, fit
 from sayso_verifiers.fields.layout import Span
 from sayso_verifiers.fields.query import Query, leaders
 from sayso_verifiers.fields.source import Source
+from sayso_verifiers.reading.words import word_set
 
 _COLON = re.compile(r"(?<=[^\W\d]|[\"*.#)\s])[:：](?!//)[\s*]*")
 _NEXT_LABEL = re.compile(r"(?:[,;|，]\s*|\s{2,})[^\s:：,;|][^:：,;|]{0,30}[:：]")
+_SORTS = word_set("no number id code address phone email date")
+_ONLY_DIGITS = re.compile(r"[\s0-9()+,.-]+(?:[A-Z]{3})?")
 _MAX_LINES = 8
 _MAX_LENGTH = 2000
 
@@ -48,12 +51,23 @@ def _entry_span(source: Source, start: int) -> Span:
     return start, max(start, end)
 
 
+def _holds_other_sort(query: Query, entry: Entry) -> bool:
+    """ "Company no: 1234" and "Customer address: ..." give no company's or customer's name."""
+    is_wordy = isinstance(query.value, str) and not any(map(str.isdigit, query.value))
+    sorts = (entry.label.key & _SORTS) - query.name.vocabulary
+    return (
+        is_wordy
+        and not query.name.has("number")
+        and bool(sorts or _ONLY_DIGITS.fullmatch(query.source.text, *entry.span))
+    )
+
+
 def fitting_entries(query: Query) -> list[tuple[Span, Fit]]:
     """The entries that are labelled as the field is named."""
     fits = [
         (entry.span, fit(query.name, entry.label, query.subject_words))
         for entry in entries_of(query.source)
-        if query.covers(entry.span[0])
+        if query.covers(entry.span[0]) and not _holds_other_sort(query, entry)
     ]
     best = leaders(fits)
     return [each for each in fits if each[0] in best]

@@ -131,7 +131,7 @@ def _suits(query: Query, value: Quantity, numbers: list[Quantity]) -> bool:
     """A count is no sum of money, and of two sums the unit price comes before the line's amount."""
     sums = [each for each in numbers if each.step < 1 or each.unit]
     if query.name.has("quantity"):
-        return value not in sums or len(sums) == len(numbers) > 2 and value is numbers[-3]
+        return value not in sums or (len(sums) == len(numbers) > 2 and value is numbers[-3])
     if query.name.has("unit_price") and sums:
         return value is sums[-2:][0]
     if query.name.has("line_total", "total") or query.name.own == {"amount"}:

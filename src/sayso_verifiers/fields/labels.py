@@ -21,6 +21,7 @@ _NEXT_KEY = re.compile(r"[^:：,;.|\n]{0,30}[:：]")
 _YEAR_JOINT = re.compile(r"(?i)\bfy ?(?=[0-9]{4})")
 _INCLUDING = re.compile(
     r"(?i)\b(?:inc|incl|including|inclusive|includes|with|after)\b\.?(?: of)? ?(?:[0-9.]{1,5} ?% )?(?:tax|vat|gst|discount|delivery)\w*"
+    r"|\((?:tax|vat|gst) incl\w*\.?\)"
 )
 _HAS_KEY = re.compile(r"[:：=]")
 _KEY_END = re.compile(r"[:：=#][\s\"'*\[]*\Z")
@@ -31,7 +32,7 @@ class Label:
     """What stands around one place in the source."""
 
     near: tuple[str, ...]
-    """The words before and after it that no other value claims, and its column's header."""
+    """The words before it, its column's header and the words after it, with "" between the three."""
     wide: frozenset[str]
     """The words of its sentence or row, and of the heading over it."""
     key: frozenset[str]
@@ -39,6 +40,16 @@ class Label:
     is_explicit: bool
     implied: frozenset[str] = frozenset()
     """What the wording implies: "previous" for the 40 of "raised from 40 to 55"."""
+
+    @property
+    def lead(self) -> tuple[str, ...]:
+        """The words before it on its line."""
+        return self.near[: self.near.index("")]
+
+    @property
+    def before(self) -> tuple[str, ...]:
+        """The lead and the column's header."""
+        return self.near[: self.near.index("", len(self.lead) + 1)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,11 +137,10 @@ def _strength(term: Term, label: Label) -> float:
     """1 for the term itself beside the value, less for another wording or one farther off."""
     if all(word in label.near or word in label.implied for word in term.words):
         return 1.0
-    last_word = label.near[label.near.index("") - 1]
     for phrase in term.wordings:
         # A lone "from" or "to" counts only just before the value.
         if len(phrase) == 1 and phrase[0] in ("from", "to", "by", "until", "through", "no"):
-            if phrase[0] == last_word:
+            if phrase == label.lead[-1:]:
                 return 0.85
         elif _in_order(phrase, label.near) or label.implied.issuperset(phrase):
             return 0.85
@@ -154,6 +164,8 @@ def fit(name: FieldName, label: Label, subject: frozenset[str] = frozenset()) ->
     is_near = any(strength > 0.8 for strength in needed or [strength for _, strength in strengths])
     is_other = _names_other(name, label, extra)
     if label.is_explicit:
+        # "Tax" is known to be something that "tip" is not.
+        is_other = is_other or (score == 0 and label.lead in concepts.CONCEPT_OF and name.is_known)
         score -= 0.08 * min(len(extra - concepts.DOCUMENT_WORDS), 3) * (1 if needed else 3)
         is_near = is_near or (not extra and bool(label.key & name.vocabulary))
     else:
@@ -186,6 +198,8 @@ def _names_other(name: FieldName, label: Label, extra: set[str]) -> bool:
     ):
         return True
     qualifiers = extra & concepts.QUALIFIERS
+    if "date" in name.own:
+        qualifiers -= concepts.MONEY_QUALIFIERS
     if label.is_explicit or not qualifiers:
         return bool(qualifiers) and (not name.needed or _qualifies(name, label, qualifiers))
     return _qualifies(name, label, qualifiers)
@@ -199,9 +213,8 @@ def _qualifies(name: FieldName, label: Label, qualifiers: set[str]) -> bool:
 
 def _has_own_side(name: FieldName, label: Label) -> bool:
     """Whether the name's own side is the later of the two in the label, and so nearer to the value."""
-    lead = label.near[: label.near.index("", label.near.index("") + 1)]
     sides = [side for sides in concepts.OPPOSITES for side in sides if side & name.own]
-    for word in reversed(lead):
+    for word in reversed(label.before):
         if word in name.opposed:
             return False
         if any(word in side for side in sides):

@@ -19,7 +19,9 @@ _ABBREVIATION = re.compile(
 _CELL = re.compile(r"[^\s|]+(?: [^\s|]+)*")
 _CELL_GAP = re.compile(r"\||\t|[^\s.] {2,}\S")
 _CSV_COMMA = re.compile(r"\"[^\"\n]*\"|[,;]")
-_CSV_HEADER = re.compile(r"(?m)^[^\W\d][\w ()%$\"]{0,40}+(?:([,;])[\w\"][\w ()%$\"]{0,40}+)++\r?$")
+_CSV_HEADER = re.compile(
+    r"(?m)^[^\W\d][\w ()%$\"]{0,40}+(?:([,;])(?:(?![0-9])[\w\"][\w ()%$\"]{0,40}+|[12][0-9]{3}))++\r?$"
+)
 _WORDY = re.compile(r"[^\W\d_]{3}|[\u3400-\u9fff]")
 _CODE_WORD = re.compile(r"\b[A-Z]{3}\b")
 _RULE = re.compile(r"[\s|:=+_*-]+")
@@ -60,10 +62,14 @@ def with_plain_columns(text: str) -> str:
             end = line.end()
         if end > header.end():
             table = text[header.start() : end]
-            marked = _CSV_COMMA.sub(lambda found, mark=mark: "|" if found[0] == mark else found[0], table)  # type: ignore[misc]
+            marked = _with_bars(table, mark)
             pieces += [text[done : header.start()], marked]
             done = end
     return "".join([*pieces, text[done:]])
+
+
+def _with_bars(table: str, mark: str) -> str:
+    return _CSV_COMMA.sub(lambda found: "|" if found[0] == mark else found[0], table)
 
 
 def read_layout(text: str, values: Sequence[Value]) -> list[Segment]:

@@ -13,8 +13,10 @@ from sayso_verifiers.nli import Judgement, NliModel
 from sayso_verifiers.reading.words import FUNCTION_WORDS, stems
 
 _SURE = 0.8
+_LIKELY = 0.5
 _LEAD = 0.3
 """How far the value's entailment must exceed that of every rival."""
+_DECOY = "quota"
 _SHORT_SOURCE = 500
 _WINDOW = 220
 _MAX_WINDOWS = 3
@@ -70,7 +72,7 @@ class ModelFieldJudge:
         yes, no = judged
         if yes.entailment >= _SURE and no.entailment < _LEAD:
             return "supported" if query.value else "contradicted"
-        if no.entailment >= _SURE and yes.contradiction >= _SURE:
+        if no.entailment >= _SURE and yes.contradiction >= _LIKELY:
             return "contradicted" if query.value else "supported"
         return "not-addressed"
 
@@ -92,12 +94,18 @@ class ModelFieldJudge:
         if judged is None:
             return "open" if places else "not-addressed"
         own = judged.pop(0).entailment if places else 0.0
-        rival = max((judgement.entailment for judgement in judged), default=0.0)
-        if own >= _SURE and own - rival >= _LEAD:
-            return "supported"
-        if rival >= _SURE and rival - own >= _LEAD:
-            return "contradicted"
-        return "open" if own >= _SURE else "not-addressed"
+        rival_scores = [judgement.entailment for judgement in judged]
+        rival = max(rival_scores, default=0.0)
+        if max(own, rival) < _SURE:
+            return "not-addressed"
+        if abs(own - rival) < _LEAD:
+            return "open"
+        # The model often agrees with any statement of a value that it can see, whatever the value is called.
+        winner = written[0] if own > rival else written[bool(places) + rival_scores.index(rival)]
+        decoy = self._ask(windows, [f"The {_DECOY} is {winner[:200]}."])
+        if decoy is None or max(own, rival) - decoy[0].entailment < _LEAD:
+            return "open"
+        return "supported" if own > rival else "contradicted"
 
 
 def _is_latin(text: str) -> bool:

@@ -24,6 +24,7 @@ _SCALES = {
 }
 _ROLES = frozenset({"issuer", "customer", "shipping", "landlord", "tenant", "sender", "recipient"})
 _PARTICLES = word_set("in out from to before after")
+_ABOUT_A_BILL = word_set("date number no id total amount")
 _MAX_TERMS = 24
 
 
@@ -58,6 +59,11 @@ class FieldName:
     @property
     def needed(self) -> list[Term]:
         return [term for term in self.terms if term.is_needed]
+
+    @property
+    def is_known(self) -> bool:
+        """Whether all that it needs are concepts whose wordings are listed."""
+        return bool(self.needed) and all(term.concept for term in self.needed)
 
     def has(self, *wanted: str) -> bool:
         """Whether it speaks of any of these concepts."""
@@ -122,6 +128,8 @@ def _terms(words: Phrase) -> list[Term]:
             is_general = len(phrase) == 1 and (
                 first in concepts.KIND_WORDS or first in concepts.DOCUMENT_WORDS
             )
+            # "billing" has the stem of "bill", but names the customer.
+            is_general = is_general and not (first == "bill" and _ABOUT_A_BILL.isdisjoint(words[at : at + 1]))
             terms.append(Term(phrase, concepts.CONCEPT_OF.get(phrase), not is_general))
     # "total" beside another idea only says that the figure is whole: "total assets", "total weight".
     if sum(term.is_needed for term in terms) > 1:

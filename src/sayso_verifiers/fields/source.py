@@ -122,7 +122,7 @@ class Source:
             label = label_of(self.text, segment, (value.start, value.end), room, implied)
             between = self.text[room[0] : value.start] if value.start - room[0] < 40 else None
             if last and before and between is not None and not segment.columns and _continues(between):
-                label = replace(last, near=last.near + label.near, implied=implied)
+                label = replace(last, near=last.before + label.near[len(label.before) :], implied=implied)
             yield value, label
             last = label
 

@@ -13,8 +13,24 @@ _TOKEN = re.compile(
 )
 _SHORT_FORMS = dict(
     pair.split(":")
-    for pair in """&:and incorporated:inc corporation:corp limited:ltd company:co street:st road:rd avenue:ave
-    boulevard:blvd drive:dr doctor:dr lane:ln suite:ste apartment:apt floor:fl saint:st""".split()
+    for pair in [
+        "&:and",
+        "incorporated:inc",
+        "corporation:corp",
+        "limited:ltd",
+        "company:co",
+        "street:st",
+        "road:rd",
+        "avenue:ave",
+        "boulevard:blvd",
+        "drive:dr",
+        "doctor:dr",
+        "lane:ln",
+        "suite:ste",
+        "apartment:apt",
+        "floor:fl",
+        "saint:st",
+    ]
 )
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _LATIN_ACCENT = re.compile("[\u0300-\u036f]")

@@ -57,15 +57,20 @@ def judge_string(query: Query) -> Finding:
     if holders:
         return Finding("supported" if _is_right_part(query, holders, rivals) else "contradicted", places)
     if denied and not affirmed:
-        return Finding("contradicted" if any(each.is_full for _, each in fits) else "open", places)
+        return Finding("contradicted" if entries or any(each.is_full for _, each in fits) else "open", places)
     return Finding(_without_entry(query, affirmed, entries), places, rivals)
 
 
 def _without_entry(query: Query, fits: list[tuple[Span, Fit]], entries: list[tuple[Span, Fit]]) -> Result:
     entry_score = max((found.score for _, found in entries), default=None)
     role = judge_role(query, [place for place, found in fits if not found.is_other or query.name.has("law")])
-    is_plain_entry = entry_score is not None and entry_score > 0.7
-    if role and (not is_plain_entry or query.name.has("party") or not query.name.needed):
+    is_plain_entry = entry_score is not None and (entry_score > 0.7 or bool(query.name.needed))
+    if role and (
+        not is_plain_entry
+        or query.name.has("party")
+        or (role == "supported" and query.name.has("law"))
+        or not query.name.needed
+    ):
         return role
     named = [found.score for place, found in fits if found.is_full and _is_tied(query, place)]
     if named and max(named) >= (entry_score or 0) - 0.05:

@@ -93,8 +93,7 @@ def _rank(mention: Mention, is_owed: bool) -> float:
 
 def _is_item_row(mention: Mention) -> bool:
     """Whether "total" is only the header of its column."""
-    near = mention.label.near
-    return _TOTAL.isdisjoint(near[: near.index("")])
+    return _TOTAL.isdisjoint(mention.label.lead)
 
 
 def _settled_amounts(source: Source, sums: list[Mention]) -> set[Decimal]:

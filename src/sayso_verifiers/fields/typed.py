@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from decimal import Decimal
+from typing import cast
 
 from sayso_verifiers.fields import concepts
 from sayso_verifiers.fields.labels import Fit, fit
@@ -17,6 +18,8 @@ _MONEY_WORDS = word_set("price cost fee charge rent salary deposit subtotal bala
 _RATE_WORDS = word_set("rate percent percentage margin share ratio")
 _CODE_WORDS = word_set("number no id code reference ref zip postcode phone account")
 _FILLER = re.compile(r"(?i)[\s,.T]*(?:at|on)?[\s,.]*")
+_HEAD_CHARACTERS = 1200
+_MADE = re.compile(r"(?i)\b(?:dated|made|entered\sinto|executed|as\sof)(?:\s(?:on|as|of|this|the)){0,4}\s\Z")
 _OWED = word_set("due payable balance")
 _TIME_WORDS = word_set("date time day on at timestamp")
 
@@ -110,9 +113,19 @@ def _total_places(query: Query, stated: Value, mentions: list[Mention]) -> set[S
     if query.subject_words and any(query.subject_words <= each.label.wide for each in claims):
         return set()
     holders = [each for each in mentions if isinstance(each.value, Quantity) and each.value.amount in amounts]
-    return {each.span for each in holders}.intersection(each.span for each in claims) or {
-        each.span for each in holders
-    }
+    claimed = {each.span for each in claims}
+    holders = [each for each in holders if each.span in claimed] or holders
+    # Of totals that rank alike in one excerpt, the larger is the one with tax and charges added.
+    largest: set[Span] = set()
+    for start, end in query.regions:
+        own = {
+            each.span: abs(cast("Quantity", each.value).amount)
+            for each in holders
+            if start <= each.value.start < end
+        }
+        top = max(own.values(), default=0)
+        largest.update(span for span, amount in own.items() if amount == top)
+    return largest
 
 
 def _is_comparable(query: Query, stated: Value, mention: Mention) -> bool:
@@ -171,6 +184,8 @@ def _amounts_agree(query: Query, stated: Quantity, found: Quantity, sign_is_open
 
 def _fit(query: Query, stated: Value, mention: Mention) -> Fit:
     name, label = query.name, mention.label
+    if isinstance(stated, Date | Time) and name.needed:
+        label = replace(label, implied=label.implied | {"date", "time"})
     found = fit(name, label, query.subject_words)
     if isinstance(mention.value, Quantity) and isinstance(stated, Quantity):
         return _fit_by_unit(query, stated, mention.value, found)
@@ -179,9 +194,23 @@ def _fit(query: Query, stated: Value, mention: Mention) -> Fit:
     # A date, a time or an e-mail address says what it is, and a document's own date often has no label.
     is_general = not name.needed or name.is_just("effective", "issue", "signing", "email", "phone", "website")
     others = label.key - name.vocabulary - FUNCTION_WORDS - concepts.DOCUMENT_WORDS - _TIME_WORDS
+    if is_general and isinstance(stated, Date) and _dates_the_document(query, mention):
+        return Fit(0.5 if name.needed else 0.4, True, True, False)
+    is_in_sentence = others and not label.is_explicit and len(FUNCTION_WORDS.intersection(label.lead)) > 1
+    if is_in_sentence and isinstance(stated, Date):
+        return found
     if is_general and (not name.needed or not others or isinstance(stated, Identifier)):
         return Fit(0.3 if label.key & _TIME_WORDS or not others else 0.2, True, True, False)
     return found
+
+
+def _dates_the_document(query: Query, mention: Mention) -> bool:
+    """A letter's date stands alone at its head, and a contract opens by saying when it was made."""
+    is_early = mention.value.start < _HEAD_CHARACTERS
+    return is_early and (
+        mention.segment.is_bare
+        or bool(_MADE.search(query.source.text, max(0, mention.value.start - 50), mention.value.start))
+    )
 
 
 def _fit_by_unit(query: Query, stated: Quantity, value: Quantity, found: Fit) -> Fit:

@@ -36,12 +36,11 @@ _BOUND_PHRASES: dict[Bound, str] = {
 }
 _BOUNDS = {phrase: bound for bound, phrases in _BOUND_PHRASES.items() for phrase in phrases.split("|")}
 _BOUND_LAST_WORDS = frozenset(phrase.split()[-1] for phrase in _BOUNDS)
-_BOUND_MARKS = tuple(
-    sorted((phrase for phrase in _BOUNDS if not phrase[0].isalpha() or not phrase.isascii()))
-)
+_BOUND_MARKS = tuple(sorted(phrase for phrase in _BOUNDS if not phrase[0].isalpha() or not phrase.isascii()))
 _ARROW_OR_TAG = re.compile(r"(?:[-=]>|<[^<>]{1,20}>|[\"']>|\n\s?>|\A>)\s?\Z")
 _BOUND_AFTER = re.compile(
-    r"(?P<at_least>\+(?! ?[0-9])|以上| (?:or|and) (?:more|over|above|higher|older|longer|greater|up)\b(?! [0-9]))"
+    r"(?P<at_least>\+(?! ?[0-9])|以上| (?:or|and) (?:more|over|above|higher|older|longer|greater|up)"
+    r"\b(?! [0-9]))"
     r"|(?P<at_most>以下| (?:or|and) (?:less|fewer|under|below|lower|younger)\b(?! [0-9]))"
     r"|(?P<about> or so\b|-?ish\b|左右)"
 )

@@ -40,7 +40,7 @@ UNSETTLED = Conventions()
 
 
 def infer_conventions(text: str, default: Conventions = UNSETTLED) -> Conventions:
-    """The habits that the text's unambiguous dates and numbers show; `default` where they are silent or mixed."""
+    """What the text's unambiguous dates and numbers show; `default` where they are silent or mixed."""
     day_first, decimal_comma = _day_first(text), _decimal_comma(text)
     return replace(
         default,

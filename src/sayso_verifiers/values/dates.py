@@ -50,7 +50,7 @@ _DATE_CUE = re.compile(r"(?i)\b(?:on|until|due|dated?|[a-z]{3,6}day)[:,]? \Z")
 _DAY_IN_DIGITS = re.compile(_DAY)
 _DAY_RANGE = re.compile(rf"(?: ?[-–] ?| (?:to|through|and|&) ){_DAY}(?![.:/][0-9]| ?[AaPp]\.?[Mm]\b)")
 _MONTH_AFTER_DAY = re.compile(
-    r"(?i:\s{1,3}day)?(?i:\s{1,3}(?:of|de))?(?P<gap>\.?\s{0,3}|[-/])(?P<name>[^\W\d_]{3,10})(?![^\W\d_])"
+    r"(?i:\s{1,3}day)?(?i:\s{1,3}(?:of|de)\b)?(?P<gap>\.?\s{0,3}|[-/])(?P<name>[^\W\d_]{3,10})(?![^\W\d_])"
 )
 _NAME = re.compile(r"[A-Za-z]{3,10}")
 _DAY_AFTER_MONTH = re.compile(r"\.?\s{0,3}(?:the )?|[-/]")

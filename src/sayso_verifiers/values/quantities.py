@@ -38,9 +38,8 @@ _NOT_A_RANK = re.compile(r"(?i),|[ -](?:name|of all|party|parties|hand|aid)\b")
 _NOT_A_RANK_BEFORE = re.compile(r"(?i)\b(?:per|a|at|each|every|split) \Z")
 _ISO_DURATION = re.compile(
     r"P(?:(?P<year>N)Y)?(?:(?P<month>N)M)?(?:(?P<week>N)W)?(?:(?P<day>N)D)?"
-    r"(?:T(?:(?P<h>N)H)?(?:(?P<min>N)M)?(?:(?P<s>N)S)?)?(?![\w-])".replace(
-        "N", r"[0-9]{1,6}(?:\.[0-9]{1,6})?"
-    )
+    r"(?:T(?:(?P<h>N)H)?(?:(?P<min>N)M)?(?:(?P<s>N)S)?)?"
+    r"(?![\w-])".replace("N", r"[0-9]{1,6}(?:\.[0-9]{1,6})?")
 )
 # The smaller units that may follow each unit in one amount.
 _SMALLER = {
@@ -61,6 +60,7 @@ class _Reading:
     numeral: Numeral
     unit: str | None = None
     unit_leads: bool = False
+    has_plus: bool = False
 
 
 def read_quantities(text: str, position: int, floor: int, conventions: Conventions) -> list[Quantity]:
@@ -92,13 +92,14 @@ def read_iso_duration(text: str, position: int) -> Quantity | None:
 
 def _quantity(text: str, reading: _Reading) -> Quantity:
     numeral = reading.numeral
+    bound = "at_least" if reading.has_plus else affixes.bound_around(text, reading.start, numeral.end)
     return Quantity(
         reading.start,
         numeral.end,
         numeral.amount,
         numeral.step,
         reading.unit,
-        "exact" if numeral.ordinal else affixes.bound_around(text, reading.start, numeral.end),
+        "exact" if numeral.ordinal else bound,
         numeral.alternative,
         numeral.ordinal,
         numeral.worded,
@@ -176,7 +177,9 @@ def _read_suffixes(text: str, reading: _Reading, conventions: Conventions) -> No
         numeral.multiply(scale[0])
         numeral.end, numeral.alternative = scale[1], None
     _read_echo(text, reading, conventions)
-    unit = affixes.unit_after(text, numeral.end)
+    has_plus = text.startswith("+ ", numeral.end)  # "10+ years"
+    unit = affixes.unit_after(text, numeral.end + has_plus)
+    reading.has_plus = has_plus and unit is not None
     if reading.unit:
         unit = affixes.narrow_currency(reading.unit, unit)
     if unit and not (unit[0] == "year" and text[unit[1] - 1] == "年" and numeral.amount > 1000):
@@ -192,12 +195,11 @@ def _read_echo(text: str, reading: _Reading, conventions: Conventions) -> None:
     numeral = reading.numeral
     echo = _ECHO.match(text, numeral.end)
     again = _numeral_at(text, echo.start(2), conventions) if echo else None
-    if echo and again and again.amount == numeral.amount and again.worded != numeral.worded:
-        if echo.end(2) - again.end <= (2 if numeral.ordinal else 0):
-            numeral.end, numeral.step = echo.end(), min(numeral.step, again.step)
-            reading.unit = reading.unit or {"$": "$", "€": "EUR", "£": "GBP", "%": "%"}.get(
-                echo[1] or echo[3]
-            )
+    if echo is None or again is None or echo.end(2) - again.end > (2 if numeral.ordinal else 0):
+        return
+    if again.amount == numeral.amount and again.worded != numeral.worded:
+        numeral.end, numeral.step = echo.end(), min(numeral.step, again.step)
+        reading.unit = reading.unit or {"$": "$", "€": "EUR", "£": "GBP", "%": "%"}.get(echo[1] or echo[3])
 
 
 def _read_smaller_parts(text: str, reading: _Reading, conventions: Conventions) -> None:
@@ -207,7 +209,7 @@ def _read_smaller_parts(text: str, reading: _Reading, conventions: Conventions) 
         gap = _PART_GAP.match(text, numeral.end)
         part = _numeral_at(text, gap.end(), conventions) if gap else None
         unit = affixes.unit_after(text, part.end) if part else None
-        if part is None or unit is None:
+        if gap is None or part is None or unit is None or (unit[0] == "cent" and gap[0] == ", "):
             return
         if unit[0] == "cent" and dimension(reading.unit) == "money" and reading.unit != "cent":
             numeral.amount += part.amount / 100

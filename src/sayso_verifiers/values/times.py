@@ -9,8 +9,8 @@ NAMED_TIMES = {"noon": 12, "midday": 12, "midnight": 0}
 
 _HALF = (
     r"(?:[ \u00a0\u202f]?(?P<half>[AaPp])(?:\. ?[Mm]\.?|[Mm])(?![A-Za-z0-9])"
-    r"| (?:o['’]clock )?(?:in the |at )?(?P<period>morning|afternoon|evening|night|noon|midnight)\b(?<!\d night)"
-    r"(?<!\d morning)(?<!\d evening)(?<!\d afternoon))"
+    r"| (?:o['’]clock )?(?:in the |at )?(?P<period>morning|afternoon|evening|night|noon|midnight)\b"
+    r"(?<!\d night)(?<!\d morning)(?<!\d evening)(?<!\d afternoon))"
 )
 _CLOCK = re.compile(
     r"(?P<hour>[0-2]?[0-9])"
@@ -23,7 +23,8 @@ _WORDED = re.compile(
 _COMPACT = re.compile(r"([01][0-9]|2[0-3])([0-5][0-9])([0-5][0-9])?(?![0-9])")
 _CHINESE = re.compile(r"([0-2]?[0-9])[点时](?:([0-5]?[0-9])分|(半))?")
 _ZONE = re.compile(
-    r"Z\b| ?\(?((?:UTC|GMT)(?:[+-][0-9]{1,2}(?::?[0-9]{2})?)?|[ECMP][SD]?T|CES?T|BST|IST|JST|KST|SGT|AE[SD]T)\b\)?"
+    r"Z\b| ?\(?((?:UTC|GMT)(?:[+-][0-9]{1,2}(?::?[0-9]{2})?)?|[ECMP][SD]?T"
+    r"|CES?T|BST|IST|JST|KST|SGT|AE[SD]T)\b\)?"
 )
 _OFFSET = re.compile(r" ?([+-])([01][0-9]):?(00|30|45)(?![0-9:])")
 _RANGE_GAP = re.compile(r" ?[-–] ?| (?:to|until) ")

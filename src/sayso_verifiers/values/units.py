@@ -197,7 +197,7 @@ def same_unit(one: str, other: str) -> bool:
 
 
 def convert(amount: Decimal, from_unit: str | None, to_unit: str | None) -> Decimal | None:
-    """The amount in another unit; `None` across dimensions or currencies, or where just one unit is missing."""
+    """The amount in another unit; `None` across dimensions or currencies, or if just one is missing."""
     if from_unit is None or to_unit is None:
         return amount if from_unit == to_unit else None
     if same_unit(from_unit, to_unit):
