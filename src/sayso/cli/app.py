@@ -10,6 +10,7 @@ from sayso.cli.evaluate import evaluate
 from sayso.cli.fields import fields
 from sayso.cli.mcp import mcp
 from sayso.cli.records import records
+from sayso.cli.serve import serve
 
 app = typer.Typer(
     add_completion=False,
@@ -40,3 +41,4 @@ app.command()(fields)
 app.command("eval")(evaluate)
 app.command()(mcp)
 app.add_typer(records, name="records")
+app.command()(serve)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from sayso.cli import options
+from sayso.cli.store import OptionalLocation, optional_store
 
 _FAILING = {"low-confid": ("LOW_CONFID", "REJECT"), "reject": ("REJECT",), "never": ()}
 
@@ -31,6 +32,7 @@ def check(
         ),
     ] = None,
     as_json: options.AsJson = False,
+    store: OptionalLocation = None,
     fail_on: Annotated[
         Literal["low-confid", "reject", "never"], typer.Option(help="The best verdict that gives status 1.")
     ] = "low-confid",
@@ -52,7 +54,7 @@ def check(
     from sayso.records import InputError, check_timeout
 
     verdicts: Counter[str] = Counter()
-    with open_session(as_json=as_json) as session:
+    with open_session(as_json=as_json) as session, optional_store(store) as kept:
         check_timeout(timeout_ms)
         check_format(format)
         chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
@@ -67,6 +69,8 @@ def check(
             for index, run in enumerate(runs):
                 on_progress = session.progress_through(index, len(runs))
                 report = run_gate(run, chosen, compose, timeout_ms=timeout_ms, on_progress=on_progress)
+                if kept:
+                    kept.add_report(report, run)
                 verdicts[report.verdict] += 1
                 if as_json:
                     session.print_json(report.to_dict())

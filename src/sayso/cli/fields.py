@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from sayso.cli import options
+from sayso.cli.store import OptionalLocation, optional_store
 
 if TYPE_CHECKING:
     from sayso.formats.files import Row
@@ -27,6 +28,7 @@ def fields(
     ] = None,
     timeout_ms: options.TimeoutMs = options.DEFAULT_TIMEOUT_MS,
     as_json: options.AsJson = False,
+    store: OptionalLocation = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV that is safe in a spreadsheet.")] = False,
     read_as: Annotated[
         Literal["json", "csv"] | None,
@@ -48,7 +50,7 @@ def fields(
     from sayso.records import check_timeout
 
     out, proposals = sys.stdout, []
-    with open_session(as_json=as_json) as session:
+    with open_session(as_json=as_json) as session, optional_store(store) as kept:
         check_timeout(timeout_ms)
         _check_usage(files, source or [], both_outputs=as_json and as_csv)
         sources = read_sources(source or ())
@@ -58,6 +60,8 @@ def fields(
         )
         is_watched = sys.stderr.isatty() and not (as_json and out.isatty())
         for row in _with_progress(rows, files) if is_watched else rows:
+            if kept and row.error is None:
+                kept.add_proposals([row.value])
             if row.error is not None:
                 session.bad_row(row, row.error)
             elif as_json:

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from sayso.cli import options
+from sayso.cli import options, store
 
 if TYPE_CHECKING:
     from sayso.formats.files import Row
 
-records = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Work with verification records.")
+records = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Work with records and stores.")
 
 
 @records.command()
@@ -41,6 +41,12 @@ def validate(files: options.Files, as_json: options.AsJson = False) -> None:
             noun = "record" if total == 1 else "records"
             session.print(f"{total:,} {noun}: {total - bad:,} valid, {bad:,} failed validation.")
         session.had_bad_input |= bad > 0
+
+
+records.command()(store.export)
+records.command("import")(store.import_)
+records.command()(store.decided)
+records.command()(store.delete)
 
 
 def _finding(row: "Row", path: str, stored: object) -> dict[str, Any]:

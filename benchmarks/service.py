@@ -1,0 +1,200 @@
+"""Measures `sayso serve`: stored checks a second, and the time of each page in a large store.
+
+    python benchmarks/service.py [--reports N] [--checks N] [--store URL] [--verifier NAME]
+
+The exit status is 1 if a target is missed. A store that is named must be empty, and is left filled.
+"""
+
+import argparse
+import http.client
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import sayso
+from sayso.fields import Decision
+from sayso.formats import read_runs
+from sayso.store import Store, cells, reports, tables
+
+CHECKS_A_SECOND, PAGE_MS, CLIENTS = 200, 100, 16
+MINUTE = 60_000
+
+
+def transcript(number):
+    """A tool call and a three-claim answer. One in ten gets the total wrong."""
+    order = {
+        "order": number,
+        "status": "shipped",
+        "carrier": "DHL",
+        "total_usd": 41.5,
+        "items": ["lamp", "bulb"],
+    }
+    call = {"id": "call_1", "type": "function", "function": {"name": "get_order", "arguments": "{}"}}
+    total = "41.50" if number % 10 else "410.00"
+    answer = f"Order {number} has shipped. The carrier is DHL. The total is ${total}."
+    messages = [
+        {"role": "user", "content": f"Where is order {number}?"},
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "call_1", "content": json.dumps(order)},
+        {"role": "assistant", "content": answer},
+    ]
+    return {"id": f"support-chat-{number}", "messages": messages}
+
+
+def seed_reports(store, count, verifier):
+    """Store copies of twenty real reports, a minute apart, each under a key and a searchable id of its own."""
+    runs = [read_runs(transcript(number))[0] for number in range(1000, 1020)]
+    checked = [(sayso.check(run, verifier=verifier), run) for run in runs]
+    models = [reports.prepare(report, report.to_dict(), run, "", 0) for report, run in checked]
+    start = cells.now() - count * MINUTE
+
+    def copy(number):
+        model, key = models[number % len(models)], f"{number:032x}"
+        rows = {name: [row | {"run_key": key} for row in rows] for name, rows in model.rows.items()}
+        name = f"support-chat-{number}"
+        own = {"key": key, "stored_at": start + number * MINUTE, "search_id": name}
+        return replace(
+            model, rows=rows | {"runs": [model.rows["runs"][0] | own | {"id_digest": cells.digest_of(name)}]}
+        )
+
+    for first in range(0, count, 5000):
+        with store._database.write("runs") as connection:
+            reports.insert(connection, [copy(number) for number in range(first, min(first + 5000, count))])
+
+
+def seed_fields(store, count, verifier):
+    """Store twenty real fields, decide one, and copy their rows."""
+    rows = [{"field": "total", "value": 40 + n % 3, "evidence": f"Invoice {n}\nTotal: 41"} for n in range(20)]
+    keys = store.add_proposals(sayso.verify_fields(rows, verifiers=[verifier]).rows)
+    store.decide(keys[0], Decision(action="reject", by="benchmark"))
+    with store._database.write("fields") as connection:
+        for table in (tables.fields, tables.candidates, tables.records, tables.source_uses, tables.decisions):
+            query = (
+                table.select().where(table.c.run_key.is_(None)) if "run_key" in table.c else table.select()
+            )
+            models = [
+                {k: v for k, v in row._asdict().items() if k != "seq"} for row in connection.execute(query)
+            ]
+            links = [name for name in ("key", "field_key", "candidate_key") if name in table.c]
+            copies = range(1, count // len(rows))
+            cells.insert_all(
+                connection,
+                table,
+                [row | {k: f"{n:06}-{row[k]}" for k in links} for n in copies for row in models],
+            )
+
+
+@contextmanager
+def serving(location, verifier, log):
+    command = [sys.executable, "-m", "sayso", "serve", "--port", "0", "--verifier", verifier]
+    environment = {**os.environ, "SAYSO_STORE": location, "SAYSO_TOKEN": ""}
+    with log.open("w") as out, subprocess.Popen(command, stderr=out, env=environment) as process:
+        try:
+            while not (found := re.search(r"serving http://(\S+),", log.read_text())):
+                if process.poll() is not None:
+                    sys.exit(log.read_text())
+                time.sleep(0.05)
+            yield found[1]
+        finally:
+            process.terminate()
+
+
+def fetch(connection, path, body=None):
+    connection.request("POST" if body else "GET", path, body, {"Content-Type": "application/json"})
+    reply = connection.getresponse()
+    content = reply.read()
+    if reply.status != 200:
+        raise RuntimeError(f"{path}: {reply.status} {content[:200]}")
+    return content
+
+
+def checks_a_second(address, first, count):
+    def send(numbers):
+        with closing(http.client.HTTPConnection(address)) as connection:
+            for number in numbers:
+                fetch(connection, "/v1/check", json.dumps(transcript(number)).encode())
+
+    began = time.perf_counter()
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        list(pool.map(send, [range(first + client, first + count, CLIENTS) for client in range(CLIENTS)]))
+    return count / (time.perf_counter() - began)
+
+
+def pages(store, count):
+    """The first page, deep ones, and filters that match nothing, which have the most to read."""
+    middle = store.report(f"{count // 2:032x}")
+    deep = store.reports(until=middle.stored_at).next
+    return [
+        "/v1/reports",
+        f"/v1/reports?after={deep}",
+        f"/v1/reports?verdict=REJECT&before={deep}",
+        f"/v1/reports?until={middle.stored_at:%Y-%m-%d}",
+        "/v1/reports?id=support-chat-7",
+        "/v1/reports?id_contains=chat-nothing",
+        f"/v1/reports?verdict={middle.report.verdict}&id_contains=nothing&since=2001-02-03",
+        f"/v1/reports/{middle.key}",
+        f"/v1/reports/{middle.key}/run",
+        "/v1/fields",
+        f"/v1/fields?status=pending&after={count // 2}",
+        "/v1/fields?content_state=unsupported",
+        "/v1/fields?status=accepted&content_state=conflicting",
+        f"/v1/fields/{store.fields().items[0].key}",
+    ]
+
+
+def page_times(address, paths):
+    with closing(http.client.HTTPConnection(address)) as connection:
+        for path in paths:
+            times = []
+            for _ in range(9):
+                began = time.perf_counter()
+                fetch(connection, path)
+                times.append((time.perf_counter() - began) * 1000)
+            yield path, statistics.median(times), max(times)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--reports", type=int, default=100_000, help="how many reports to seed, and fields")
+    parser.add_argument("--checks", type=int, default=3000)
+    parser.add_argument("--store", help="by default a temporary SQLite file")
+    parser.add_argument("--verifier", default="rules")
+    given = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Store(location := given.store or f"{folder}/sayso.db") as store,
+    ):
+        if store.reports().items or store.fields().items:
+            sys.exit(f"{store.name} is not empty")
+        began = time.perf_counter()
+        seed_reports(store, given.reports, given.verifier)
+        seed_fields(store, given.reports, given.verifier)
+        print(f"Seeded {given.reports:,} reports and as many fields in {time.perf_counter() - began:.0f} s")
+        with serving(location, given.verifier, Path(folder, "log")) as address:
+            timed = list(page_times(address, pages(store, given.reports)))
+            checks_a_second(address, 10**6, CLIENTS)
+            rate = checks_a_second(address, 2 * 10**6, given.checks)
+        if sum(store.count_reports().values()) != given.reports + CLIENTS + given.checks:
+            sys.exit("a check was acknowledged and not stored")
+    print("median  slowest")
+    for path, median, slowest in timed:
+        print(f"{median:3.0f} ms  {slowest:4.0f} ms  {path}")
+    worst = max(median for _, median, _ in timed)
+    print(f"Slowest page, median of 9: {worst:.0f} ms (target {PAGE_MS})")
+    print(
+        f"Stored checks a second, {given.verifier}, {CLIENTS} clients: {rate:.0f} (target {CHECKS_A_SECOND})"
+    )
+    return int(worst > PAGE_MS or rate < CHECKS_A_SECOND)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

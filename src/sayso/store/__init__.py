@@ -1,0 +1,20 @@
+"""Keeps runs, reports, fields, records and decisions, in SQLite or PostgreSQL."""
+
+from sayso.store.errors import NotFoundError, StoreError, StoreUnavailableError
+from sayso.store.paging import Page
+from sayso.store.results import Deleted, FieldSummary, Imported, ReportSummary, StoredField, StoredReport
+from sayso.store.store import Store
+
+__all__ = [
+    "Deleted",
+    "FieldSummary",
+    "Imported",
+    "NotFoundError",
+    "Page",
+    "ReportSummary",
+    "Store",
+    "StoreError",
+    "StoreUnavailableError",
+    "StoredField",
+    "StoredReport",
+]

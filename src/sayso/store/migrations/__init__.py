@@ -1,0 +1,1 @@
+"""Alembic scripts. `sayso.store.schema` runs them."""

@@ -1,0 +1,200 @@
+"""Writes and reads reports with their runs. Each check is a row of its own, whatever its id."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any, get_args
+
+from pydantic import TypeAdapter, ValidationError
+from sqlalchemy import Connection, select
+
+from sayso.gate import Report, Run, Verdict
+from sayso.gate.labels import SUPPORTED
+from sayso.gate.shapes import describe, well_formed
+from sayso.records import InputError, validate_candidate_verification, wire
+from sayso.store import cells, sources, tables
+from sayso.store.cells import digest_of, encode, rows_by
+from sayso.store.paging import Page, Window, fetch_page
+from sayso.store.results import ReportSummary, StoredReport
+from sayso.store.tables import records, reports, runs
+
+_SUMMARY_CHARACTERS = 200
+_SEARCHED_CHARACTERS = 300
+_TURN = re.compile(r"(.+)#[0-9]{1,9}", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class NewReport:
+    """The rows of one report, ready to insert, so that the transaction itself is short."""
+
+    key: str
+    rows: dict[str, list[dict[str, Any]]]
+    texts: dict[str, str]
+
+
+@dataclass(frozen=True)
+class RawReport:
+    """A report as it is stored: its records not validated, and its evidence as digests."""
+
+    key: str
+    stored_at: int
+    report: dict[str, Any]
+    run: dict[str, Any] | None
+
+
+def run_to_dict(run: Run) -> dict[str, Any]:
+    citations = [[vars(part) for part in pair] for pair in run.citations]
+    return {**vars(run), "evidence": [vars(piece) for piece in run.evidence], "citations": citations}
+
+
+def run_from_dict(stored: object) -> Run:
+    """Read what `run_to_dict` wrote, or raise `InputError`."""
+    try:
+        return _run_reader().validate_python(stored)
+    except ValidationError as error:
+        raise InputError("; ".join(describe(error, "stored.run")[:3])) from None
+
+
+@cache
+def _run_reader() -> TypeAdapter[Run]:
+    return TypeAdapter(Run)
+
+
+def prepare(report: Report, as_json: Mapping[str, Any], run: Run | None, key: str, at: int) -> NewReport:
+    texts: dict[str, str] = {}
+    given = run and run_to_dict(run)
+    if given:
+        given["evidence"] = sources.detach(given["evidence"], "text", texts)
+    # The members that are kept elsewhere leave their keys, so that the order comes back too.
+    body = {**as_json, **{name: None for name in ("self_evaluation", "verifications") if name in as_json}}
+    turn = _TURN.fullmatch(report.id)
+    listed = {
+        "key": key,
+        "stored_at": at,
+        "verdict": report.verdict,
+        "search_id": _searchable(report.id)[:_SEARCHED_CHARACTERS],
+        "id_digest": digest_of(report.id),
+        "transcript_digest": turn and digest_of(turn[1]),
+    }
+    content = {
+        "run_key": key,
+        "summary": encode(_summary(report)),
+        "self_evaluation": as_json["self_evaluation"],
+        "body": encode(body),
+        "run": given and encode(given),
+    }
+    rows = {
+        "runs": [listed],
+        "reports": [content],
+        "records": [{"run_key": key, "body": encode(each)} for each in as_json.get("verifications", ())],
+        "source_uses": [{"run_key": key, "digest": digest} for digest in texts],
+    }
+    return NewReport(key, rows, texts)
+
+
+def insert(connection: Connection, batch: Sequence[NewReport]) -> None:
+    sources.save(connection, {digest: text for new in batch for digest, text in new.texts.items()})
+    for table in (runs, reports, records, tables.source_uses):
+        cells.insert_all(connection, table, [row for new in batch for row in new.rows[table.name]])
+
+
+def load_raw(connection: Connection, keys: Sequence[str]) -> list[RawReport]:
+    """Return those of the reports that exist, in the order of `keys`."""
+    query = select(runs.c.stored_at, reports.c.self_evaluation, reports.c.body, reports.c.run)
+    with cells.undamaged("a report"):
+        found = rows_by(connection, query.join_from(runs, reports), runs.c.key, keys)
+    bodies = rows_by(connection, select(records.c.body).order_by(records.c.seq), records.c.run_key, found)
+    return [_raw(key, found[key][0], bodies[key]) for key in keys if key in found]
+
+
+def _raw(key: str, row: Any, record_rows: Sequence[Any]) -> RawReport:
+    with cells.undamaged(f"the report {key}"):
+        report = {**json.loads(row.body), "self_evaluation": row.self_evaluation}
+        if "verifications" in report:
+            report["verifications"] = [cells.decode_record(each.body) for each in record_rows]
+        return RawReport(key, row.stored_at, report, row.run and json.loads(row.run))
+
+
+def open_report(connection: Connection, raw: RawReport, *, with_run: bool) -> StoredReport:
+    """Validate the records, and fetch the evidence if it is wanted."""
+    given = raw.report.get("verifications", [])
+    valid = [each for each in given if is_valid_record(each)]
+    as_json, invalid, run = raw.report, len(given) - len(valid), None
+    if invalid:
+        as_json = {**as_json, "verifications": valid, "invalid_records": invalid}
+    with cells.undamaged(f"the report {raw.key}"):
+        if with_run and raw.run:
+            texts = sources.load(connection, sources.digests_in(raw.run["evidence"]))
+            run = run_from_dict({**raw.run, "evidence": sources.attach(raw.run["evidence"], "text", texts)})
+        report = Report.from_dict(as_json)
+    return StoredReport(raw.key, cells.to_datetime(raw.stored_at), report, run, invalid, as_json)
+
+
+def is_valid_record(stored: object) -> bool:
+    try:
+        validate_candidate_verification(stored)
+    except InputError:
+        return False
+    return True
+
+
+def search(
+    connection: Connection,
+    window: Window,
+    *,
+    verdict: str | None,
+    id: str | None,
+    id_contains: str | None,
+    since: datetime | None,
+    until: datetime | None,
+) -> Page[ReportSummary]:
+    query = select(runs.c.stored_at, runs.c.seq)
+    if verdict:
+        query = query.where(runs.c.verdict == wire.one_of(verdict, "verdict", get_args(Verdict)))
+    if id:
+        query = query.where(runs.c.id_digest == digest_of(id))
+    if id_contains:
+        wanted = _searchable(id_contains)[: _SEARCHED_CHARACTERS + 1]
+        query = query.where(runs.c.search_id.contains(wanted, autoescape=True))
+    if since:
+        query = query.where(runs.c.stored_at >= cells.to_milliseconds(since))
+    if until:
+        query = query.where(runs.c.stored_at < cells.to_milliseconds(until))
+    # The search reads an index alone; only the rows that it finds are looked up.
+    page = fetch_page(connection, query, (runs.c.stored_at, runs.c.seq), window, descending=True)
+    lines = select(runs.c.key, runs.c.stored_at, runs.c.verdict, reports.c.summary).join_from(runs, reports)
+    lines = lines.where(runs.c.seq.in_([row.seq for row in page]))
+    with cells.undamaged("a report"):
+        items = tuple(
+            ReportSummary(row.key, cells.to_datetime(row.stored_at), row.verdict, **json.loads(row.summary))
+            for row in connection.execute(lines.order_by(runs.c.stored_at.desc(), runs.c.seq.desc()))
+        )
+    return Page(items, page.next, page.previous)
+
+
+def _searchable(text: str) -> str:
+    return well_formed(text).replace("\0", "\ufffd").casefold()
+
+
+def _summary(report: Report) -> dict[str, Any]:
+    found = report.self_evaluation
+    texts = [each.claim_text for each in found.claim_checks] + [each.claim_text for each in found.unchecked]
+    supported = sum(check.verification in SUPPORTED for check in found.claim_checks)
+    if not texts:
+        texts = [fact.fact for fact in found.facts_checked]
+        supported = sum(fact.verification == "direct_evidence" for fact in found.facts_checked)
+    return {
+        "id": _cut(report.id),
+        "question": report.question and _cut(report.question),
+        "preview": _cut(" ".join(texts) or report.original_answer or report.answer),
+        "verifier": found.verifier and found.verifier.id,
+        "claims": len(texts),
+        "supported": supported,
+    }
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _SUMMARY_CHARACTERS else text[:_SUMMARY_CHARACTERS] + "…"

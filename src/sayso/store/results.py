@@ -1,0 +1,97 @@
+"""What the store hands back. Their strings are users' text, unescaped."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sayso.fields import Field
+from sayso.fields.field import ContentState, FieldStatus
+from sayso.gate import Report, Run, Verdict
+
+
+@dataclass(frozen=True)
+class ReportSummary:
+    """One line in a list of reports. Long texts are cut, and then end in an ellipsis."""
+
+    key: str
+    stored_at: datetime
+    verdict: Verdict
+    id: str
+    question: str | None
+    preview: str
+    """The start of what the agent said, withheld claims included."""
+    verifier: str | None
+    claims: int
+    supported: int
+
+
+@dataclass(frozen=True)
+class StoredReport:
+    """A report with the run that it is about."""
+
+    key: str
+    stored_at: datetime
+    report: Report
+    """Its `verifications` hold only the records that still validate."""
+    run: Run | None
+    """`None` for a report that was imported without its run."""
+    invalid_records: int
+    as_json: dict[str, Any]
+    """The report as it was given, except that a record that fails validation is only counted."""
+
+
+@dataclass(frozen=True)
+class FieldSummary:
+    """One line in the queue of fields."""
+
+    key: str
+    stored_at: datetime
+    id: str
+    name: str
+    subject: str | None
+    status: FieldStatus
+    content_state: ContentState
+    values: tuple[Any, ...]
+    """Each candidate's current value."""
+    cursor: str
+    """As `after` or `before`, gives the fields next to this one."""
+
+
+@dataclass(frozen=True)
+class StoredField:
+    """A field with its candidates, their sources and records, and its decisions."""
+
+    key: str
+    stored_at: datetime
+    field: Field
+    cursor: str
+    """As `after` or `before`, gives the fields next to this one."""
+
+    @property
+    def seen(self) -> int:
+        """What to pass to `Store.decide`, to show which decisions the person had before them."""
+        return len(self.field.decisions)
+
+
+@dataclass(frozen=True)
+class Deleted:
+    """What a deletion removed, or would remove."""
+
+    runs: int
+    fields: int
+    sources: int
+    unmatched: tuple[str, ...]
+    """The ids and subjects that named nothing."""
+    scrubbed: bool = True
+    """False if SQLite's files may still hold copies, because they were busy or the disk was full."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What came of importing one line."""
+
+    changed: bool = False
+    invalid_records: int = 0
+    """They are kept, and count as failed wherever they are shown."""
+    error: str | None = None
+    """Why nothing of the line was imported."""

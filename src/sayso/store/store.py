@@ -1,0 +1,239 @@
+"""The store's public face: each method is one transaction, unless it says otherwise."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from os import PathLike
+from typing import Any, Literal, Self, get_args
+
+from sqlalchemy import Column, Connection, func, select
+
+from sayso.fields import AlreadyDecidedError, Decision, Proposal
+from sayso.fields.field import FieldStatus
+from sayso.gate import Report, Run, Verdict
+from sayso.store import cells, deletion, field_reads, field_writes, reports, tables, transfer
+from sayso.store.database import connect
+from sayso.store.errors import NotFoundError, StoreUnavailableError
+from sayso.store.group_commit import GroupCommit
+from sayso.store.paging import DEFAULT_LIMIT, MAX_LIMIT, Page, Window
+from sayso.store.results import Deleted, FieldSummary, Imported, ReportSummary, StoredField, StoredReport
+from sayso.store.schema import bring_up_to_date
+
+
+class Store:
+    """A SQLite file or a PostgreSQL database. Threads and processes may share one.
+
+    A method that writes returns only once the write is committed. Any method raises `StoreUnavailableError`
+    while the database is down, and works again when it is back.
+    """
+
+    def __init__(self, location: str | PathLike[str], *, create: bool = True) -> None:
+        """Open a path or URL, creating or migrating the store if need be.
+
+        Raises `StoreError`, and changes nothing, if it is not a store or is from a newer version.
+        """
+        self._database = connect(location, create=create)
+        self._new_reports = GroupCommit(self._insert_reports)
+        try:
+            bring_up_to_date(self._database, create=create)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def name(self) -> str:
+        """Where it is, without any password."""
+        return self._database.name
+
+    def close(self) -> None:
+        self._database.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def ping(self) -> None:
+        """Raise `StoreError` unless the store can be read."""
+        with self._database.read() as connection:
+            connection.execute(select(tables.runs.c.seq).limit(1))
+
+    def add_report(self, report: Report, run: Run | None = None) -> str:
+        """Keep a report with its run, and return its key. A run id that was seen before replaces nothing."""
+        return self.add_reports([(report, run)])[0]
+
+    def add_reports(self, checked: Iterable[tuple[Report, Run | None]]) -> list[str]:
+        """`add_report` for several: all of them or none."""
+        batch = [
+            reports.prepare(report, report.to_dict(), run, cells.new_key(), cells.now())
+            for report, run in checked
+        ]
+        self._new_reports.write(batch)
+        return [new.key for new in batch]
+
+    def _insert_reports(self, batch: Sequence[reports.NewReport]) -> None:
+        with self._database.write("runs") as connection:
+            reports.insert(connection, batch)
+
+    def report(self, key: str, *, with_run: bool = True) -> StoredReport:
+        """Return one report, with its records validated. Raises `NotFoundError`."""
+        with self._database.read() as connection:
+            for raw in reports.load_raw(connection, _usable(key)):
+                return reports.open_report(connection, raw, with_run=with_run)
+        raise NotFoundError("there is no report with this key")
+
+    def reports(
+        self,
+        *,
+        verdict: str | None = None,
+        id: str | None = None,
+        id_contains: str | None = None,
+        since: datetime | None = None,
+        until: datetime | None = None,
+        limit: int = DEFAULT_LIMIT,
+        after: str | None = None,
+        before: str | None = None,
+    ) -> Page[ReportSummary]:
+        """Return a page of reports, newest first. `id_contains` ignores case, and `until` is exclusive."""
+        window = Window(limit, after, before)
+        with self._database.read() as connection:
+            return reports.search(
+                connection, window, verdict=verdict, id=id, id_contains=id_contains, since=since, until=until
+            )
+
+    def count_reports(self) -> dict[str, int]:
+        """Return how many reports have each verdict."""
+        return self._count(tables.runs.c.verdict, get_args(Verdict))
+
+    def add_proposals(self, proposals: Iterable[Proposal]) -> list[str]:
+        """Keep verified values, and return the key of each one's field.
+
+        A candidate that is already there only gains its new records. One that has changed under the same id
+        opens a new, pending version of its field, and the old version stays as it was.
+        """
+        listed = list(proposals)
+        with self._database.write("fields") as connection:
+            return field_writes.add_proposals(connection, listed)
+
+    def field(self, key: str) -> StoredField:
+        """Return one field with its sources. Show it through `present_field`. Raises `NotFoundError`."""
+        with self._database.read() as connection:
+            raw = _raw_field(connection, key)
+            stored = raw.open(connection)
+        if raw.hints != (stored.field.status, stored.field.content_state):
+            self._correct_hints([key])
+        return stored
+
+    def fields(
+        self,
+        *,
+        status: str | None = None,
+        content_state: str | None = None,
+        limit: int = DEFAULT_LIMIT,
+        after: str | None = None,
+        before: str | None = None,
+    ) -> Page[FieldSummary]:
+        """Return a page of fields in input order. Records never affect that order."""
+        window, statuses = Window(limit, after, before), [status] if status else []
+        with self._database.read() as connection:
+            page = field_reads.search(connection, window, statuses=statuses, content_state=content_state)
+        lines = [raw.summary() for raw in page]
+        pairs = zip(page, lines, strict=True)
+        self._correct_hints(
+            [raw.key for raw, line in pairs if raw.hints != (line.status, line.content_state)]
+        )
+        items = tuple(
+            line
+            for line in lines
+            if (status or line.status, content_state or line.content_state)
+            == (line.status, line.content_state)
+        )
+        return Page(items, page.next, page.previous)
+
+    def _correct_hints(self, keys: Sequence[str]) -> None:
+        """They are wrong only after someone edited the database by hand."""
+        if keys:
+            with suppress(StoreUnavailableError), self._database.write("fields") as connection:
+                field_writes.refresh_hints(connection, keys)
+
+    def count_fields(self) -> dict[str, int]:
+        """Return how many fields have each status."""
+        return self._count(tables.fields.c.status_hint, get_args(FieldStatus))
+
+    def _count(self, column: Column[str], kinds: Sequence[str]) -> dict[str, int]:
+        with self._database.read() as connection:
+            rows = connection.execute(select(column, func.count()).group_by(column))
+            return dict.fromkeys(kinds, 0) | {row[0]: row[1] for row in rows}
+
+    def decide(self, key: str, decision: Decision, *, seen: int = 0) -> StoredField:
+        """Append a decision, and return the field as it then is.
+
+        `seen` is how many decisions the field had when the person looked. Raises `AlreadyDecidedError`, and
+        writes nothing, if that is no longer so; `NotFoundError`; and `InputError` for an unknown candidate.
+        """
+        with self._database.write("fields") as connection:
+            stored = _raw_field(connection, key).open(connection)
+            if seen > stored.seen or seen < 0:
+                raise AlreadyDecidedError(f"seen must be the number of decisions, which is {stored.seen}")
+            field = stored.field.decide(
+                decision, replaces=stored.field.decision if seen == stored.seen else None
+            )
+            field_writes.append_decisions(connection, key, field.decisions, stored.seen)
+        return replace(stored, field=field)
+
+    def decided_values(self) -> Iterator[dict[str, Any]]:
+        """Yield the decision that holds for each decided field, in input order. It reads a page at a time."""
+        statuses, after = [each for each in get_args(FieldStatus) if each != "pending"], None
+        while True:
+            with self._database.read() as connection:
+                page = field_reads.search(connection, Window(MAX_LIMIT, after), statuses=statuses)
+            yield from filter(None, (field_reads.decided_value(r.key, r.without_sources()) for r in page))
+            if not (after := page.next):
+                return
+
+    def export_lines(self) -> Iterator[dict[str, Any]]:
+        """Yield everything, as it was at one moment, in the form that `import_lines` reads."""
+        with self._database.read() as connection:
+            yield from transfer.export_lines(connection)
+
+    def import_lines(self, lines: Sequence[object]) -> list[Imported]:
+        """Add exported lines or bare reports, and say what came of each. Nothing stored is ever replaced.
+
+        A line goes in whole or not at all, and one that is already there changes nothing.
+        """
+        with self._database.write("everything") as connection:
+            return [transfer.import_line(connection, line) for line in lines]
+
+    def delete(
+        self,
+        *,
+        ids: Sequence[str] = (),
+        subjects: Sequence[str] = (),
+        before: datetime | None = None,
+        only: Literal["runs", "fields"] | None = None,
+        dry_run: bool = False,
+    ) -> Deleted:
+        """Delete runs and fields, with their records, their decisions, and sources that nothing else uses.
+
+        An id is a key, or the id of a run, transcript, field or candidate. Raises `InputError` if nothing is
+        named. A SQLite file is rewritten afterwards, so that no copy stays in it.
+        """
+        selection = deletion.Selection(ids, subjects, before, only)
+        with self._database.write("everything") as connection:
+            deleted = deletion.delete(connection, selection)
+            if dry_run:
+                connection.rollback()
+                return deleted
+        return replace(deleted, scrubbed=self._database.scrub())
+
+
+def _usable(key: str) -> list[str]:
+    return [key] if cells.KEY.fullmatch(key) else []
+
+
+def _raw_field(connection: Connection, key: str) -> field_reads.RawField:
+    for raw in field_reads.load_raw(connection, _usable(key)):
+        return raw
+    raise NotFoundError("there is no field with this key")

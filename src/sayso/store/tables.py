@@ -1,0 +1,128 @@
+"""The tables as they are now. A change here needs a migration.
+
+Users' text is kept as ASCII JSON or as bytes, since PostgreSQL's text takes neither NUL nor half a character.
+Times are milliseconds since 1970.
+"""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+
+
+def _seq() -> Column[int]:
+    return Column("seq", BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
+
+
+def _text(name: str) -> Column[str]:
+    return Column(name, Text, nullable=False)
+
+
+def _owner(table: str, *, nullable: bool = False, primary_key: bool = False) -> Column[str]:
+    link = ForeignKey(f"{table}s.key", ondelete="CASCADE")
+    return Column(f"{table}_key", Text, link, nullable=nullable, primary_key=primary_key)
+
+
+# Narrow, so that a filter that matches nothing is still quick.
+runs = Table(
+    "runs",
+    metadata,
+    _seq(),
+    Column("key", Text, nullable=False, unique=True),
+    Column("stored_at", BigInteger, nullable=False),
+    _text("verdict"),
+    _text("search_id"),
+    _text("id_digest"),
+    Column("transcript_digest", Text),
+    Index("runs_by_time", "stored_at", "seq", "search_id"),
+    Index("runs_by_verdict", "verdict", "stored_at", "seq", "search_id"),
+    Index("runs_by_id", "id_digest"),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    _owner("run", primary_key=True),
+    _text("summary"),
+    Column("self_evaluation", JSON, nullable=False),
+    _text("body"),
+    Column("run", Text),
+)
+
+fields = Table(
+    "fields",
+    metadata,
+    _seq(),
+    Column("key", Text, nullable=False, unique=True),
+    Column("stored_at", BigInteger, nullable=False),
+    _text("id_digest"),
+    Column("subject_digest", Text),
+    _text("body"),
+    # These two only narrow a search. What is shown is derived from decisions and records on every read.
+    _text("status_hint"),
+    _text("content_hint"),
+    Index("fields_by_id", "id_digest"),
+    Index("fields_by_status", "status_hint", "seq"),
+    Index("fields_by_content", "content_hint", "seq"),
+    Index("fields_by_both", "status_hint", "content_hint", "seq"),
+)
+
+candidates = Table(
+    "candidates",
+    metadata,
+    _seq(),
+    Column("key", Text, nullable=False, unique=True),
+    _owner("field"),
+    _text("id_digest"),
+    _text("content_digest"),
+    _text("body"),
+    Index("candidates_by_field", "field_key", "id_digest", unique=True),
+)
+
+records = Table(
+    "records",
+    metadata,
+    _seq(),
+    _owner("run", nullable=True),
+    _owner("candidate", nullable=True),
+    _text("body"),
+    Index("records_by_run", "run_key"),
+    Index("records_by_candidate", "candidate_key"),
+)
+
+decisions = Table(
+    "decisions",
+    metadata,
+    _owner("field", primary_key=True),
+    Column("number", Integer, primary_key=True),
+    _text("body"),
+)
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+)
+
+source_uses = Table(
+    "source_uses",
+    metadata,
+    _seq(),
+    Column("digest", Text, ForeignKey("sources.digest"), nullable=False),
+    _owner("run", nullable=True),
+    _owner("candidate", nullable=True),
+    Index("source_uses_by_digest", "digest"),
+    Index("source_uses_by_run", "run_key"),
+    Index("source_uses_by_candidate", "candidate_key"),
+)

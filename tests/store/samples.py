@@ -1,0 +1,63 @@
+"""Reports and fields to store, from verifiers too simple to be wrong in a new way."""
+
+from sqlalchemy import text
+
+import sayso
+from sayso.formats import read_runs
+
+HOSTILE = "nul \x00 <b>'\"%_\\ 汉字 \U0001f600"
+LEGACY = {
+    "id": "old",
+    "verdict": "LOW_CONFID",
+    "answer": "It shipped.",
+    "self_evaluation": {"facts_checked": [{"fact": "It shipped.", "verification": "no_evidence"}]},
+}
+
+
+class Literal:
+    """Supports what the evidence says word for word, and contradicts the rest."""
+
+    id, version, method = "literal", "1", "deterministic"
+
+    def check_claims(self, request):
+        def label(claim):
+            found = any(claim.text in each.text for each in request.evidence)
+            return "direct_observation" if found else "contradicted"
+
+        return {
+            "claim_checks": [{"claim_id": each.id, "verification": label(each)} for each in request.claims]
+        }
+
+    def verify(self, input):
+        found = any(str(input.value) in entry.excerpt for entry in input.evidence)
+        return {"result": "supported" if found else "contradicted", "score": 0.731942}
+
+
+def answer_row(id="run-1", claim="Order 81 shipped.", evidence="Order 81 shipped."):
+    return {"id": id, "claim": claim, "evidence": [evidence]}
+
+
+def checked(*arguments, **members):
+    [run] = read_runs(answer_row(*arguments, **members))
+    return sayso.check(run, verifier=Literal()), run
+
+
+def field_row(field="total", value=41, evidence="Total: 41", **more):
+    return {"field": field, "value": value, "evidence": evidence, **more}
+
+
+def proposals(*rows):
+    report = sayso.verify_fields(list(rows), verifiers=[Literal()])
+    assert not report.errors
+    return report.rows
+
+
+def sql(store, statement):
+    """Reach past the store, as someone with the database's password could."""
+    with store._database.write("everything") as connection:
+        result = connection.execute(text(statement))
+        return result.all() if result.returns_rows else None
+
+
+def count(store, table):
+    return sql(store, f"SELECT count(*) FROM {table}")[0][0]
