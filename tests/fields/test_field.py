@@ -166,6 +166,13 @@ def test_the_presenter_says_who_said_what_then_counts_the_rest():
         assert VERIFIER_NOTICE in shown and "supported" not in shown
 
 
+def test_a_padded_column_keeps_its_label_in_view():
+    evidence = [{"id": "1", "excerpt": "Subtotal" + " " * 92 + "50 " + "x" * 60, "locator": "l"}]
+    built = field(ReviewCandidate(id="a", value=50, evidence=evidence, locations=[Location("1", 100, 102)]))
+    (place,) = present_field(built).candidates[0].places
+    assert (place.before, place.match, place.after) == ("Subtotal ", "50", " " + "x" * 39 + "…")
+
+
 def test_a_location_must_lie_in_the_evidence():
     with pytest.raises(InputError, match="outside"):
         candidate("a", 900, locations=[Location("1", 20, 99)])

@@ -69,9 +69,9 @@ def _value(view: FieldView, candidate: CandidateView) -> Iterator[Text]:
 
 
 def _place(place: Place) -> Text:
-    before, after = (inert(" ".join(f"x{side}x".split())[1:-1]) for side in (place.before, place.after))
+    before, after = inert(place.before), inert(place.after)
     match = f"«{one_line(place.match, _MATCH_CHARACTERS)}»"
-    return Text.assemble((f"{one_line(place.label)}: ", "cyan"), before.lstrip(), (match, "underline"), after)
+    return Text.assemble((f"{one_line(place.label)}: ", "cyan"), before, (match, "underline"), after)
 
 
 def _said(candidate: CandidateView) -> Iterator[Text]:

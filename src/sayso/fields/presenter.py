@@ -4,6 +4,7 @@ Their strings are users' text, unescaped: each surface escapes them in its own w
 """
 
 import json
+import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -14,6 +15,8 @@ from sayso.records import CandidateVerification
 
 VERIFIER_NOTICE = "This is what a verifier said. It is not proof and not a review decision."
 _CONTEXT_CHARACTERS = 40
+_LINE_CHARACTERS = 400
+_SPACES = re.compile(r"\s+")
 
 
 @dataclass(frozen=True)
@@ -144,12 +147,13 @@ def _notes(applicable: int, inapplicable: int, invalid: int) -> tuple[str, ...]:
 
 def _place(location: Location, text: str) -> Place:
     start, end = location.start, location.end
-    before = text[max(start - _CONTEXT_CHARACTERS - 1, 0) : start].rpartition("\n")[2]
-    after = text[end : end + _CONTEXT_CHARACTERS + 1].partition("\n")[0]
+    # Runs of spaces are closed up first, or a padded column would push the value's label out of view.
+    before = _SPACES.sub(" ", text[max(start - _LINE_CHARACTERS, 0) : start].rpartition("\n")[2])
+    after = _SPACES.sub(" ", text[end : end + _LINE_CHARACTERS].partition("\n")[0])
     if len(before) > _CONTEXT_CHARACTERS:
-        before = "…" + before[1:]
+        before = "…" + before[-_CONTEXT_CHARACTERS:]
     if len(after) > _CONTEXT_CHARACTERS:
-        after = after[:-1] + "…"
+        after = after[:_CONTEXT_CHARACTERS] + "…"
     page = text.count("\f", 0, start) + 1 if "\f" in text else None
     line = text.count("\n", text.rfind("\f", 0, start) + 1, start) + 1
     return Place(

@@ -1,0 +1,39 @@
+"""The examples and the manual's code, with the real rules."""
+
+import re
+
+import pytest
+
+
+def results(sayso, *arguments):
+    ran = sayso("fields", *arguments, "--verifier", "rules", "--json")
+    assert ran.status == 0
+    return {row["id"]: row["verifications"][0]["result"] for row in ran.rows}
+
+
+def test_the_invoice_has_a_price_from_another_line_and_a_subtotal_for_its_total(sayso, examples):
+    said = results(sayso, examples / "invoice.json", "--source", examples / "invoice.txt")
+    doubted = {name for name, result in said.items() if result in ("contradicted", "not-addressed")}
+    assert doubted == {"items[1].unit_price", "total"}
+    assert said["items[0].unit_price"] == said["invoice_date"] == "supported"
+
+
+@pytest.mark.parametrize("name", ["lease.jsonl", "lease.csv"])
+def test_the_lease_has_a_deposit_for_its_rent(sayso, examples, name):
+    said = results(sayso, examples / name)
+    assert [name for name, result in said.items() if result != "supported"] == ["rent-b"]
+
+
+def test_the_note_has_an_invented_medication(sayso, examples):
+    said = results(sayso, examples / "langextract.jsonl")
+    assert (said["note-1:0.dose"], said["note-1:1"]) == ("supported", "not-addressed")
+    # The text never calls amoxicillin a medication, which rules alone cannot know.
+    assert said["note-1:0"] in ("supported", "abstain")
+
+
+@pytest.mark.parametrize("page", ["fields.md", "records.md"])
+def test_the_manuals_code_runs(pytestconfig, page):
+    (code,) = re.findall(
+        r"```python\n(.*?)```", (pytestconfig.rootpath / "docs" / page).read_text("utf-8"), re.S
+    )
+    exec(code, {})
