@@ -51,7 +51,7 @@ def transcript(number):
 
 
 def seed_reports(store, count, verifier):
-    """Store copies of twenty real reports, a minute apart, each under a key and a searchable id of its own."""
+    """Store copies of twenty real reports, a minute apart, each with its own key and searchable id."""
     runs = [read_runs(transcript(number))[0] for number in range(1000, 1020)]
     checked = [(sayso.check(run, verifier=verifier), run) for run in runs]
     models = [reports.prepare(report, report.to_dict(), run, "", 0) for report, run in checked]

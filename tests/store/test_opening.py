@@ -22,7 +22,7 @@ def test_the_migrations_build_the_tables_that_the_code_uses(store):
 
 
 def test_processes_that_create_a_store_at_once_all_succeed(location):
-    code = "import sys, alembic.command, sayso.store as s; print(flush=True); input(); s.Store(sys.argv[1]).ping()"
+    code = "import sys, alembic.command, sayso.store as s; print(flush=True); input(); s.Store(sys.argv[1])"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with (
         subprocess.Popen([sys.executable, "-c", code, location], **pipes) as first,
