@@ -1,5 +1,6 @@
 """Binds the port, and runs the service on it."""
 
+import gc
 import socket
 
 import uvicorn
@@ -49,4 +50,7 @@ def run(service: Service, bound: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
+    # What is loaded by now lives for ever, and a check makes many objects and few cycles.
+    gc.freeze()
+    gc.set_threshold(20_000)
     uvicorn.Server(config).run([bound])
