@@ -45,7 +45,8 @@ def print_speed(rows):
         run_support_verifier(rules, each)
     wall, cpu = time.perf_counter() - started, time.process_time() - cpu_started
     print(
-        f"rules, cold, through the runner: {len(rows) / wall:.0f} fields a second, {len(rows) / cpu:.0f} a CPU second"
+        f"rules, cold, through the runner: {len(rows) / wall:.0f} fields a second, "
+        f"{len(rows) / cpu:.0f} a CPU second"
     )
 
 

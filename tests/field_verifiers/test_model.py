@@ -39,10 +39,11 @@ def test_the_model_is_not_asked_what_the_rules_settle_or_what_is_ambiguous():
 
 def test_a_value_must_beat_its_rivals():
     text = "The hall seats 300 and was built for 120."
-    assert result(ScriptedModel(entails=["300"]), "capacity", 300, text) == "supported"
-    assert result(ScriptedModel(entails=["300"]), "capacity", 120, text) == "contradicted"
+    assert result(ScriptedModel(entails=["capacity is 300"]), "capacity", 300, text) == "supported"
+    assert result(ScriptedModel(entails=["capacity is 300"]), "capacity", 120, text) == "contradicted"
     assert result(ScriptedModel(entails=[""]), "capacity", 120, text) == "abstain"
     assert result(ScriptedModel(), "capacity", 300, text) == "not-addressed"
+    assert result(ScriptedModel(entails=["300"]), "capacity", 300, text) == "abstain"
 
 
 def test_the_model_cannot_pass_a_value_that_is_not_there():
@@ -63,7 +64,7 @@ def test_a_choice_may_be_paraphrased():
 
 
 def test_a_long_source_is_read_in_short_windows():
-    model = ScriptedModel(entails=["300"])
+    model = ScriptedModel(entails=["capacity is 300"])
     text = "Nothing of note here. " * 500 + "The hall seats 300."
     assert result(model, "capacity", 300, text) == "supported"
     assert all(len(premise) < 100 for premise, _ in model.pairs)

@@ -53,7 +53,8 @@ RM9.00, USD 5, $5 CAD, 7 euros, 50 cents => 9 MYR; 5 USD; 5 CAD; 7 EUR; 50 cent
 it costs 40 pounds => 40 GBP
 it weighs 40 pounds => 40 lb
 2 $5 notes => 2; 5 $
-5 per cent, 22°C, 60 km/h, 30-day, 5kg, 80 sq ft, 4 GB, 9 kWh => 5 %; 22 °C; 60 km/h; 30 day; 5 kg; 80 ft²; 4 GB; 9 kWh
+5 per cent, 22°C, 60 km/h, 30-day => 5 %; 22 °C; 60 km/h; 30 day
+5kg, 80 sq ft, 4 GB, 9 kWh => 5 kg; 80 ft²; 4 GB; 9 kWh
 1 h 30 min; 1h30m; PT90M; 2 hours and 5 minutes => 90 min; 90 min; 90 min; 125 min
 5-7 days => 5 day; 7 day
 $5 to 7 million => 5000000 $; 7000000 $
@@ -81,7 +82,8 @@ Monday, May 24; Friday => _-5-24 w0; _-_-_ w4
 7 PM, 19:00, 7.30am, noon, 12 am, 7:30 => 19:00; 19:00; 7:30; 12:00; 0:00; 7:30?
 9:0-17:0 => 9:00; 17:00
 9-5pm or 7-9 pm EST => 9:00; 17:00; 19:00 EST; 21:00 EST
-HAT192 ZK-4471-0093-B web-2 credit_card_7334 => code:hat192; code:zk-4471-0093-b; code:web-2; code:credit_card_7334
+HAT192 ZK-4471-0093-B => code:hat192; code:zk-4471-0093-b
+web-2 credit_card_7334 => code:web-2; code:credit_card_7334
 v2.3.1 3.11.12 10.0.0.1 02134 12B => code:2.3.1; code:3.11.12; code:10.0.0.1; code:02134; code:12b
 550e8400-e29b-41d4-a716-446655440000 => code:550e8400-e29b-41d4-a716-446655440000
 (see https://www.example.org/a/). Mail A.b@example.org. => url:example.org/a; email:a.b@example.org
@@ -124,37 +126,8 @@ def test_a_huge_run_of_digits_is_one_code():
     assert [value.end for value in read_values("9" * 100_000)] == [100_000]
 
 
-PIECES = st.sampled_from(
-    [*"0123456789 -/.,:()$€%+~T\n½年月五万元'_@", " "]
-    + [
-        "12",
-        "2024",
-        "000",
-        "May",
-        "may",
-        "Mon",
-        "one",
-        "half",
-        "a",
-        "an",
-        "hour",
-        "and",
-        "to",
-        "million",
-        "pm",
-        "th",
-        "kg",
-        "PT1H",
-        "RM",
-        "http://",
-        "second",
-        "of",
-        "day",
-        "ſ",
-        "İ",
-        "K",
-    ]
-)
+WORDS = "12 2024 000 May may Mon one half a an hour and to million pm th kg PT1H RM http:// second of day ſ İ"
+PIECES = st.sampled_from([*"0123456789  -/.,:()$€%+~T\n½年月五万元'_@", *WORDS.split()])
 
 
 @settings(max_examples=1500)

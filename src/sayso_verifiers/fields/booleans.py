@@ -22,9 +22,9 @@ _DENIALS = NEGATIONS | word_set(
     "prohibited forbidden banned excluded declined refused denied waived disabled"
 )
 _HEDGES = word_set(
-    "if unless may might whether could would should except only until when once request optional extra pending "
-    "await previously was will ask please must"
-) - word_set("will was")
+    "if unless may might whether could would should except only until when once request optional extra "
+    "pending await previously ask please must"
+)
 _FREE_OF = re.compile(r"(?i)\w-free\b|\bfree (?:of|from)\b")
 
 
@@ -36,7 +36,7 @@ def judge_boolean(query: Query) -> Finding:
         for span, _ in fitting_entries(query)
         if _YES.match(text, *span) or _NO.match(text, *span)
     ]
-    statements = answers or list(_statements(query))
+    statements: list[tuple[Span, bool | None]] = [*(answers or _statements(query))]
     readings = {reading for _, reading in statements}
     places = [span for span, _ in statements]
     if len(readings) != 1 or None in readings:

@@ -1,14 +1,14 @@
-"""General knowledge of how business documents word their fields. Any other name is matched by its own words."""
+"""How business documents word their common fields. Any other name is matched by its own words."""
 
 from sayso_verifiers.reading.words import stem, stems, word_set
 
 Phrase = tuple[str, ...]
 
-# Each line names a concept, then its wordings. Those after ">" are cues: a text may use them for the concept,
-# but a field of that name is something else.
+# Each line names a concept, then its wordings. Those after ">" are cues: a text may use them for the
+# concept, but a field of that name is something else.
 _WORDINGS = """
-total: total, grand total, amount due, total due, balance due, amount payable, total payable > payable, to pay,
-  gesamt, gesamtbetrag, summe, totale, totaal, ttc, jumlah, 合计, 总计
+total: total, grand total, amount due, total due, balance due, amount payable, total payable > payable,
+  to pay, gesamt, gesamtbetrag, summe, totale, totaal, ttc, jumlah, 合计, 总计
 subtotal: subtotal, sub total > before tax, excluding tax, net amount, net total, zwischensumme, 小计
 tax: tax, vat, gst, hst, sales tax > mwst, mw st, tva, iva
 tip: tip, gratuity
@@ -29,10 +29,11 @@ length: length > long
 age: age > years old
 start: start, begin, commence, commencement > began, effective, from, open
 end: end, finish > until, through, till, expire, terminate, close
-expiry: expiry, expire, expiration, valid until > exp, valid through, valid to, use by, best before, end, until
+expiry: expiry, expire, expiration, valid until > exp, valid through, valid to, use by,
+  best before, end, until
 effective: effective > as of, commence, commencement, start, begin, takes effect
 due: due, deadline > pay by, payable by, no later than
-issue: issue > dated
+issue: issue, issuance
 signing: sign, signature, execution > executed
 birth: birth, dob, birthday
 delivery: delivery, deliver > arrive, eta
@@ -100,7 +101,8 @@ KIND_WORDS = word_set(
 """They say what sort of value a field holds. A label need not repeat them."""
 
 DOCUMENT_WORDS = word_set(
-    "invoice inv receipt bill document doc contract agreement lease order purchase transaction statement letter"
+    "invoice inv receipt bill document doc contract agreement lease order purchase transaction "
+    "statement letter"
 )
 """They name the document itself, so a label need not repeat them either."""
 

@@ -10,7 +10,7 @@ from sayso_verifiers.fields.query import Query, leaders
 from sayso_verifiers.fields.source import Source
 from sayso_verifiers.reading.words import word_set
 
-_COLON = re.compile(r"(?<=[^\W\d]|[\"*.#)\s])[:：](?!//)[\s*]*")
+_COLON = re.compile(r"(?<=[^\W\d]|[\"*.#)\s])[:：](?!//)[\s*]*|(?<=[^\W\d]) ?# ?(?=\w)")
 _NEXT_LABEL = re.compile(r"(?:[,;|，]\s*|\s{2,})[^\s:：,;|][^:：,;|]{0,30}[:：]")
 _SORTS = word_set("no number id code address phone email date")
 _ONLY_DIGITS = re.compile(r"[\s0-9()+,.-]+(?:[A-Z]{3})?")
@@ -29,7 +29,9 @@ def entries_of(source: Source) -> list[Entry]:
     if "entries" not in source.derived:
         spans = [_entry_span(source, colon.end()) for colon in _COLON.finditer(source.text)]
         spans += [cell for segment in source.segments for cell, _ in segment.columns]
-        entries = (Entry(span, source.label_at(span)) for span in spans if source.text[slice(*span)].strip())
+        entries = (
+            Entry(span, source.label_at(span)) for span in sorted(spans) if source.text[slice(*span)].strip()
+        )
         source.derived["entries"] = [entry for entry in entries if entry.label.is_explicit]
     return cast("list[Entry]", source.derived["entries"])
 
@@ -66,8 +68,8 @@ def fitting_entries(query: Query) -> list[tuple[Span, Fit]]:
     """The entries that are labelled as the field is named."""
     fits = [
         (entry.span, fit(query.name, entry.label, query.subject_words))
-        for entry in entries_of(query.source)
-        if query.covers(entry.span[0]) and not _holds_other_sort(query, entry)
+        for entry in query.within(entries_of(query.source))
+        if not _holds_other_sort(query, entry)
     ]
     best = leaders(fits)
     return [each for each in fits if each[0] in best]

@@ -113,7 +113,7 @@ def _is_unclaimed(query: Query, finding: Finding, item: Mapping[str, Any]) -> bo
     source = query.source
     if isinstance(query.value, str):
         return bool(find_string(query, query.value)) or bool(stated_values(query))
-    mentions = [each for each in source.mentions if query.covers(each.value.start)]
+    mentions = query.within(source.mentions)
     for mention in mentions:
         if mention.span in finding.places and isinstance(value := mention.value, Quantity):
             if any(

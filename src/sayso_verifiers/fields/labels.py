@@ -8,7 +8,7 @@ from functools import lru_cache
 from sayso_verifiers.fields import concepts
 from sayso_verifiers.fields.layout import Segment, Span, has_words
 from sayso_verifiers.fields.names import FieldName, Term
-from sayso_verifiers.reading.words import FUNCTION_WORDS, spaced, stems
+from sayso_verifiers.reading.words import FUNCTION_WORDS, spaced, stems, word_set
 
 _NEAR_CHARACTERS = 110
 _WIDE_CHARACTERS = 300
@@ -20,9 +20,11 @@ _TRAIL_END = re.compile(r"[,;:|.\n，]|\s{2}|\b(?:and|but|or|plus|with|while|to|
 _NEXT_KEY = re.compile(r"[^:：,;.|\n]{0,30}[:：]")
 _YEAR_JOINT = re.compile(r"(?i)\bfy ?(?=[0-9]{4})")
 _INCLUDING = re.compile(
-    r"(?i)\b(?:inc|incl|including|inclusive|includes|with|after)\b\.?(?: of)? ?(?:[0-9.]{1,5} ?% )?(?:tax|vat|gst|discount|delivery)\w*"
+    r"(?i)\b(?:inc|incl|including|inclusive|includes|with|after)\b\.?(?: of)? ?"
+    r"(?:[0-9.]{1,5} ?% )?(?:tax|vat|gst|discount|delivery)\w*"
     r"|\((?:tax|vat|gst) incl\w*\.?\)"
 )
+_PROSE_WORDS = word_set("the a is was are were be has have will shall we you they he she it your our")
 _HAS_KEY = re.compile(r"[:：=]")
 _KEY_END = re.compile(r"[:：=#][\s\"'*\[]*\Z")
 
@@ -107,7 +109,7 @@ def label_of(
 
 
 def _is_prose(words: tuple[str, ...]) -> bool:
-    return any(word in ("the", "is", "was", "are", "be", "a", "your", "we", "has") for word in words)
+    return not _PROSE_WORDS.isdisjoint(words)
 
 
 def _trail(text: str, end: int, limit: int) -> str:

@@ -26,8 +26,9 @@ _WORDY = re.compile(r"[^\W\d_]{3}|[\u3400-\u9fff]")
 _CODE_WORD = re.compile(r"\b[A-Z]{3}\b")
 _RULE = re.compile(r"[\s|:=+_*-]+")
 _COLUMN_WORD = re.compile(
-    r"(?i)\b(?:(?:Q[1-4] )?(?:FY ?)?(?:19|20)[0-9]{2}|Q[1-4]|qty|quantity|hours|units|(?:unit )?(?:price|cost)|rate"
-    r"|discount|tax|vat|(?:line )?(?:amount|total)|debit|credit|balance|budget|actual)\b"
+    r"(?i)\b(?:(?:Q[1-4] )?(?:FY ?)?(?:19|20)[0-9]{2}|Q[1-4]|qty|quantity|hours|units"
+    r"|(?:unit )?(?:price|cost)"
+    r"|rate|discount|tax|vat|(?:line )?(?:amount|total)|debit|credit|balance|budget|actual)\b"
 )
 _MAX_LABEL = 60
 
@@ -153,7 +154,9 @@ def _mark_headings(text: str, segments: list[Segment]) -> None:
             heading = None
         line = text[segment.start : segment.end]
         opens = line.endswith((":", "：", "{", "[")) or line.startswith("#")
-        if len(line) <= _MAX_LABEL and (opens or (segment.starts_block and ":" not in line)):
+        if len(line) <= _MAX_LABEL and (
+            opens or (segment.starts_block and ":" not in line and line[-1] != ".")
+        ):
             heading, reach = (segment.start, segment.end), 9
         else:
             segment.heading = heading

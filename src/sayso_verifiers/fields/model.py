@@ -100,11 +100,12 @@ class ModelFieldJudge:
             return "not-addressed"
         if abs(own - rival) < _LEAD:
             return "open"
-        # The model often agrees with any statement of a value that it can see, whatever the value is called.
         winner = written[0] if own > rival else written[bool(places) + rival_scores.index(rival)]
-        decoy = self._ask(windows, [f"The {_DECOY} is {winner[:200]}."])
-        if decoy is None or max(own, rival) - decoy[0].entailment < _LEAD:
-            return "open"
+        if not any(map(str.isalpha, winner)):
+            # The model may agree with any statement of a bare number that it can see, whatever it is called.
+            decoy = self._ask(windows, [f"The {_DECOY} is {winner[:200]}."])
+            if decoy is None or max(own, rival) - decoy[0].entailment < _LEAD:
+                return "open"
         return "supported" if own > rival else "contradicted"
 
 

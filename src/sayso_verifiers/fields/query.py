@@ -1,8 +1,9 @@
 """One field as it is put to a source, and what the rules find."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol, TypeVar
 
 from sayso_verifiers.fields.labels import Fit
 from sayso_verifiers.fields.layout import Span
@@ -13,6 +14,14 @@ Result = Literal["supported", "contradicted", "not-addressed", "open", "ambiguou
 """The rules abstain on the last two. A model may settle what is open; nothing settles what is ambiguous."""
 
 _MARGIN = 0.05
+
+
+class _HasSpan(Protocol):
+    @property
+    def span(self) -> Span: ...
+
+
+_Placed = TypeVar("_Placed", bound=_HasSpan)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +39,16 @@ class Query:
     is_in_item: bool = False
 
     def covers(self, position: int) -> bool:
-        return any(start <= position < end for start, end in self.regions)
+        index = bisect_right(self.regions, position, key=lambda region: region[0]) - 1
+        return index >= 0 and position < self.regions[index][1]
+
+    def within(self, things: Sequence[_Placed]) -> list[_Placed]:
+        """Those of some things, in order of place, that start in the regions."""
+
+        def index(position: int) -> int:
+            return bisect_left(things, position, key=lambda thing: thing.span[0])
+
+        return [thing for start, end in self.regions for thing in things[index(start) : index(end)]]
 
 
 @dataclass(frozen=True, slots=True)

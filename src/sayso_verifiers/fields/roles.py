@@ -31,7 +31,8 @@ _PARTY_AFTER = re.compile(
     r"(?i)[^()]{0,200}\([^()]{0,160}[\"“]|\W{0,4}(?:an?\s|agrees?\b|shall\b|by:|and\s+its\b)"
 )
 _BYSTANDER = re.compile(
-    r"(?i)\b(?:witness(?:ed)?(?! whereof)|counsel|notary|copy to|prepared by|drafted by|competitors?)\b[^.\n]{0,25}\s?\Z"
+    r"(?i)\b(?:witness(?:ed)?(?! whereof)|counsel|notary|copy to"
+    r"|prepared by|drafted by|competitors?)\b[^.\n]{0,25}\s?\Z"
 )
 
 

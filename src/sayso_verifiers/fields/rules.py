@@ -49,7 +49,7 @@ def wire_verdict(result: Result) -> dict[str, Any]:
 
 
 class RuleFieldJudge:
-    """Says "supported" only where the source gives the value for that field, and abstains where it cannot tell.
+    """Says "supported" only where the source gives the value for that field. Abstains if it cannot tell.
 
     `locale` settles dates and numbers that the source itself leaves ambiguous. An unknown one raises
     `InputError`. Safe to share between threads.

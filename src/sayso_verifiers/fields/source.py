@@ -42,7 +42,8 @@ _CHANGED = re.compile(
 )
 _FROM = re.compile(r"(?i)\b(?:from|between) \Z")
 _SUPERSEDED = re.compile(
-    r"(?i)(?:\b(?:previously|formerly|originally|used to be|instead of|rather than|(?:up|down) from|not|replac\w+)"
+    r"(?i)(?:\b(?:previously|formerly|originally|used to be|instead of|rather than"
+    r"|(?:up|down) from|not|replac\w+)"
     r"|\(was|, was)(?: (?:set |scheduled |due )?(?:at|on|for))?:? \Z"
 )
 _NOW = re.compile(r"(?i)\b(?:now|(?:moved|changed|corrected|revised|raised|reduced|postponed|extended) to)\b")

@@ -63,7 +63,9 @@ def judge_string(query: Query) -> Finding:
 
 def _without_entry(query: Query, fits: list[tuple[Span, Fit]], entries: list[tuple[Span, Fit]]) -> Result:
     entry_score = max((found.score for _, found in entries), default=None)
-    role = judge_role(query, [place for place, found in fits if not found.is_other or query.name.has("law")])
+    role = judge_role(
+        query, [place for place, found in fits if not found.is_other or query.name.has("law", "party")]
+    )
     is_plain_entry = entry_score is not None and (entry_score > 0.7 or bool(query.name.needed))
     if role and (
         not is_plain_entry

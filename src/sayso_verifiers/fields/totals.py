@@ -11,8 +11,8 @@ from sayso_verifiers.reading.words import word_set
 from sayso_verifiers.values import Quantity, dimension
 
 _NOT_THE_TOTAL = word_set(
-    "sub subtotal excl excluding exclusive exclude ex before tax vat gst hst discount disc saving qty quantity item "
-    "items count change tender tendered adj adjustment points weight previous deposit tip taxable ht"
+    "sub subtotal excl excluding exclusive exclude ex before tax vat gst hst discount disc saving qty "
+    "quantity item count change tender adj adjustment points weight previous deposit tip taxable ht"
 )
 _FINAL = word_set("grand final rounded rounding round payable net nett")
 _OWED = word_set("due balance outstanding")
@@ -97,7 +97,7 @@ def _is_item_row(mention: Mention) -> bool:
 
 
 def _settled_amounts(source: Source, sums: list[Mention]) -> set[Decimal]:
-    """Amounts that are followed by a payment and by the change from it. This holds where labels are adrift."""
+    """Amounts that are followed by a payment and the change from it, even where labels are adrift."""
     if "change" not in source.text.lower():
         return set()
     amounts = [abs(_amount(mention)) for mention in sums]

@@ -15,6 +15,8 @@ from sayso_verifiers.reading.words import FUNCTION_WORDS, word_set
 from sayso_verifiers.values import Date, Identifier, Quantity, Time, Value, compare, dimension, read_values
 
 _MONEY_WORDS = word_set("price cost fee charge rent salary deposit subtotal balance fare premium")
+_PRICE_WORDS = word_set("price cost fee charge")
+_COUNTED = re.compile(r" (?!(?:plus|less|was|this|includes|applies)\b)[a-z]{3,20}s\b")
 _RATE_WORDS = word_set("rate percent percentage margin share ratio")
 _CODE_WORDS = word_set("number no id code reference ref zip postcode phone account")
 _FILLER = re.compile(r"(?i)[\s,.T]*(?:at|on)?[\s,.]*")
@@ -64,7 +66,7 @@ def judge_typed(query: Query, stated: list[Value]) -> Finding:
 
 
 def _judge_one(query: Query, stated: Value) -> Finding:
-    mentions = [each for each in query.source.mentions if _is_comparable(query, stated, each)]
+    mentions = [each for each in query.within(query.source.mentions) if _is_comparable(query, stated, each)]
     agreement = {mention.span: _agrees(query, stated, mention) for mention in mentions}
     fits = [(mention.span, _fit(query, stated, mention)) for mention in mentions]
     places = best_first([each for each in fits if agreement[each[0]] != "contradicted"])
@@ -98,7 +100,7 @@ def _among_leaders(
         found.is_full and found.score > top - 0.16 and agreement[place] == "supported"
         for place, found in fits
     )
-    is_explicit = any(each.label.is_explicit for each in source.mentions if each.span in best)
+    is_explicit = any(each.label.is_explicit for each in query.within(source.mentions) if each.span in best)
     return "open" if is_close and not is_explicit else "contradicted"
 
 
@@ -130,16 +132,17 @@ def _total_places(query: Query, stated: Value, mentions: list[Mention]) -> set[S
 
 def _is_comparable(query: Query, stated: Value, mention: Mention) -> bool:
     found = mention.value
-    if type(found) is not type(stated) or not query.covers(found.start):
-        is_year = isinstance(found, Date) and isinstance(stated, Quantity) and "year" in query.name.own
-        return is_year and query.covers(found.start)
+    if type(found) is not type(stated):
+        return isinstance(found, Date) and isinstance(stated, Quantity) and "year" in query.name.own
     if isinstance(stated, Quantity) and isinstance(found, Quantity):
         measures = dimension(found.unit)
+        is_money = dimension(stated.unit) == "money" or not query.name.own.isdisjoint(_MONEY_WORDS)
+        if is_money and measures is None and found.step == 1 and _COUNTED.match(query.source.text, found.end):
+            return False
         if stated.unit:
             needs_unit = dimension(stated.unit) != "money" and not mention.label.is_explicit
             return measures == dimension(stated.unit) or (measures is None and not needs_unit)
-        is_money = query.name.own & _MONEY_WORDS or query.name.is_just("total")
-        return not is_money or measures in (None, "money", "percent")
+        return not (is_money or query.name.is_just("total")) or measures in (None, "money", "percent")
     if isinstance(found, Date) and isinstance(stated, Date):
         return found.month is not None or stated.month is None
     return compare(stated, found) is not None
@@ -186,6 +189,8 @@ def _fit(query: Query, stated: Value, mention: Mention) -> Fit:
     name, label = query.name, mention.label
     if isinstance(stated, Date | Time) and name.needed:
         label = replace(label, implied=label.implied | {"date", "time"})
+    if label.is_explicit and len(name.needed) > 1 and name.has("price") and _is_sum(mention.value):
+        label = replace(label, implied=label.implied | _PRICE_WORDS)  # "Labour: $60" is the labour cost.
     found = fit(name, label, query.subject_words)
     if isinstance(mention.value, Quantity) and isinstance(stated, Quantity):
         return _fit_by_unit(query, stated, mention.value, found)
@@ -204,6 +209,12 @@ def _fit(query: Query, stated: Value, mention: Mention) -> Fit:
     return found
 
 
+def _is_sum(value: Value) -> bool:
+    return isinstance(value, Quantity) and (
+        dimension(value.unit) == "money" if value.unit else value.step < 1
+    )
+
+
 def _dates_the_document(query: Query, mention: Mention) -> bool:
     """A letter's date stands alone at its head, and a contract opens by saying when it was made."""
     is_early = mention.value.start < _HEAD_CHARACTERS
@@ -219,9 +230,8 @@ def _fit_by_unit(query: Query, stated: Quantity, value: Quantity, found: Fit) ->
         return replace(found, is_full=False)
     is_rate = stated.unit == "%" or bool(query.name.own & _RATE_WORDS)
     score = found.score - (0.2 if (value.unit == "%") != is_rate else 0) - (0.2 if value.ordinal else 0)
-    is_year = value.unit is None and value.end - value.start == 4 and 1900 <= value.amount <= 2100
-    if is_year and str(value.amount) in query.name.own:
-        return Fit(0, False, False, True)
+    if value.unit is None and str(value.amount) in query.name.own:
+        return Fit(0, False, False, True)  # The 2031 of "revenue_2031" is part of a label.
     wants_money = dimension(stated.unit) == "money" or bool(query.name.own & _MONEY_WORDS)
     if wants_money and dimension(value.unit) == "money":
         score += 0.07

@@ -13,7 +13,7 @@ _CURRENCY_BEFORE = re.compile(
 )
 _UNIT_WORD = re.compile(r"[ \u00a0\u202f\n-]?([A-Za-zµμłč]{1,14}(?:/[hs]\b|[²³]|[23]\b)?|[%°℃℉¢€£$¥₹₽₺₫])")
 _NEXT_WORD = re.compile(r"\.?[ -]?([A-Za-z]{1,14})")
-_CHINESE_UNIT = re.compile(r" ?([\u4e00-\u9fff]{1,4})")
+_CHINESE_UNIT = re.compile(r" ?([^\x00-\x7f]{1,4})")
 _SCALE = re.compile(r"([ \u00a0\n-]?)([A-Za-z]{1,9}(?![A-Za-z0-9])|[百千万亿]{1,2}(?![克米]))")
 _PLURAL_NOUN = re.compile(r" (?:[a-z]{3,20}s|people|in|[A-Z]{3})\b")
 _PHRASE_STARTS = frozenset(

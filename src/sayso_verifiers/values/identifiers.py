@@ -4,7 +4,7 @@ import re
 
 from sayso_verifiers.values.kinds import Identifier
 
-_URL = re.compile(r"(?:(?:https?|ftp|s3)://|www\.)[^\s<>\"'`\\|\u3000-\u9fff\uff00-\uffef]++", re.I)
+_URL = re.compile(r"(?i:(?:https?|ftp|s3)://|www\.)[^\s<>\"'`\\|，。；：！？（）「」、]++")
 _URL_PREFIX = re.compile(r"\A(?:https?://)?(?:www\.)?")
 _EMAIL = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.+-]{0,63}+@[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]{1,63}+){1,8}")
 _PHONE = re.compile(

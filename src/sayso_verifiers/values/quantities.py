@@ -32,7 +32,8 @@ _PRONOUN_BEFORE = re.compile(
     r"(?i)\b(?:the|this|that|which|no|any|each|every|another|an? [a-z]+|(?:the|this|that) [a-z]+) \Z"
 )
 _PRONOUN_AFTER = re.compile(
-    r"(?i) (?:of|another|who|that|which|can|could|may|might|must|should|would|by one)\b|['’]s|-(?:way|off|on)\b"
+    r"(?i) (?:of|another|who|that|which|can|could|may|might|must|should|would|by one)\b"
+    r"|['’]s|-(?:way|off|on)\b"
 )
 _NOT_A_RANK = re.compile(r"(?i),|[ -](?:name|of all|party|parties|hand|aid)\b")
 _NOT_A_RANK_BEFORE = re.compile(r"(?i)\b(?:per|a|at|each|every|split) \Z")
@@ -86,7 +87,7 @@ def read_iso_duration(text: str, position: int) -> Quantity | None:
     if match is None or not parts:
         return None
     smallest = parts[-1][0]
-    total = sum((convert(amount, unit, smallest) or 0 for unit, amount in parts), Decimal(0))
+    total = sum((convert(amount, unit, smallest) or Decimal(0) for unit, amount in parts), Decimal(0))
     return Quantity(position, match.end(), total, unit=smallest)
 
 
