@@ -7,7 +7,7 @@ import pytest
 import sayso
 from sayso import InputError
 from sayso.gate.audit import Ledger
-from sayso.gate.port import Citation, Span
+from sayso.gate.run import CitedSpan
 from sayso.store import NotFoundError, StoreError
 from tests.store.samples import HOSTILE, LEGACY, answer_row, checked, count, sql
 
@@ -18,7 +18,7 @@ def ids(page):
 
 def test_a_report_comes_back_with_its_run(store):
     report, run = checked()
-    run = replace(run, citations=((Span(0, 5), Citation("1", "Order")),), notes=("A note.",))
+    run = replace(run, citations=(CitedSpan(0, 5, "1", "Order"),), notes=("A note.",))
     stored = store.report(store.add_report(report, run))
     assert (stored.report, stored.run, stored.invalid_records) == (report, run, 0)
     assert list(stored.as_json.items()) == list(report.to_dict().items())

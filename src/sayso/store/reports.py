@@ -46,8 +46,7 @@ class RawReport:
 
 
 def run_to_dict(run: Run) -> dict[str, Any]:
-    citations = [[vars(part) for part in pair] for pair in run.citations]
-    return {**vars(run), "evidence": [vars(piece) for piece in run.evidence], "citations": citations}
+    return {**vars(run), "evidence": [vars(piece) for piece in run.evidence]}
 
 
 def run_from_dict(stored: object) -> Run:
