@@ -83,6 +83,8 @@ class Claim(_Fields):
     preceding: tuple[str, ...] = ()
     """The claims just before it, nearest last: what "it" refers to, or the rest of its list."""
     form: Literal["sentence", "item", "cell", "heading", "code"] = "sentence"
+    siblings: int = 0
+    """How many of the last `preceding` are items of the same list, or cells of the same row."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,8 @@ class ClaimFinding(TypedDict):
     verification: Verification
     detail: NotRequired[str]
     evidence: NotRequired[list[Quote]]
+    score: NotRequired[float]
+    """Uncalibrated support, from 0 to 1. It goes into the claim's record and nowhere else."""
 
 
 class ClaimAbstention(TypedDict):

@@ -156,8 +156,11 @@ class _Walk:
 
     def claims(self) -> Iterator[Claim]:
         texts: list[str] = []
+        siblings, last_place = 0, None
         for part, context, form in self._parts:
             if part.mood == "claim":
+                place = (context.headings, form) if form in ("item", "cell") else None
+                siblings, last_place = siblings + 1 if place and place == last_place else 0, place
                 text = part.text or tidy(self._reader.answer[part.span.start : part.span.end])
                 yield Claim(
                     id=f"c{len(texts) + 1}",
@@ -167,6 +170,7 @@ class _Walk:
                     headings=context.headings,
                     preceding=tuple(texts[-_PRECEDING:]),
                     form=form,
+                    siblings=min(siblings, _PRECEDING),
                 )
                 texts.append(text)
 

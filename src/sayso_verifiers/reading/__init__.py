@@ -1,0 +1,1 @@
+"""Evidence and claims, read into the facts and statements that `rules` and `local` compare."""

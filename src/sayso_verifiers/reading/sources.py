@@ -1,0 +1,221 @@
+"""Reads one piece of evidence into facts, keeping its structure."""
+
+import ast
+import json
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sayso.gate.port import Evidence
+from sayso_verifiers.reading.facts import Fact, FactKind, Group, Record, Source
+from sayso_verifiers.reading.layout import Piece, Table, read_layout, sentences
+from sayso_verifiers.reading.lexicon import CHANGING_VERBS, READING_VERBS
+from sayso_verifiers.reading.words import name_stems, spaced, stems, word_set
+from sayso_verifiers.values import Conventions, Quantity, Value, infer_conventions, read_values, unit_of_name
+
+_TRUTHS = dict.fromkeys(("true", "yes", "on", "enabled"), True) | dict.fromkeys(
+    ("false", "no", "off", "disabled"), False
+)
+_NULLS = frozenset(("null", "none", "n/a"))
+_MOST_FIELD_WORDS = 12
+_DEEPEST = 100
+_LONGEST_REPR = 1_000_000
+_CURRENCY_CODE = re.compile(r"[A-Za-z]{3}")
+_AMOUNT_NAMES = word_set("amount price total subtotal cost fee balance tax value")
+_REPORTS = word_set("status details info history policy summary lookup search list log")
+_SETTERS = word_set("set update change create add")
+_JSON_NUMBERS = Conventions(decimal_comma=False)
+
+
+class _Number(str):
+    """A JSON number as it was written."""
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where the reader stands in a structure."""
+
+    record: Record
+    pointer: str = ""
+    keys: tuple[str, ...] = ()
+    outer_label: frozenset[str] = frozenset()
+    unit: str | None = None
+    depth: int = 0
+
+    def inside(self, key: str | int) -> "_Place":
+        step = str(key).replace("~", "~0").replace("/", "~1")
+        keys, unit = self.keys, self.unit
+        if isinstance(key, str):
+            keys, unit = (*keys, key), unit_of_name(key) or unit
+        return _Place(self.record, f"{self.pointer}/{step}", keys, self.outer_label, unit, self.depth + 1)
+
+
+def read_source(evidence: Evidence) -> Source:
+    source = Source(evidence, name_stems(evidence.tool or ""), _changes(evidence.tool or ""))
+    call = Record(parent=None)
+    if evidence.arguments:
+        _Reader(source, evidence.arguments, is_argument=True).read(call)
+    _Reader(source, evidence.text, is_argument=False).read(Record(parent=call))
+    return source
+
+
+def _changes(tool: str) -> bool:
+    words = stems(spaced(tool))
+    verb = next((word for word in words if word in READING_VERBS | CHANGING_VERBS), None)
+    if verb is None:
+        return False
+    return verb in CHANGING_VERBS and not (words[-1] in _REPORTS and words[0] not in _SETTERS)
+
+
+def _parse(text: str) -> Any:
+    """The structure that a text holds as JSON, JSON Lines or a Python repr, or None."""
+    text = text.strip()
+    if not text.startswith(("{", "[")):
+        return None
+    for candidate in (text, f"[{','.join(line for line in text.splitlines() if line.strip())}]"):
+        try:
+            return json.loads(candidate, parse_int=_Number, parse_float=_Number, parse_constant=str)
+        except (ValueError, RecursionError):
+            continue
+    try:
+        return ast.literal_eval(text) if len(text) <= _LONGEST_REPR else None
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
+
+
+def _is_keyed_list(value: dict[Any, Any]) -> bool:
+    """Whether an object's members are like records filed under their ids."""
+    members = list(value.values())
+    if len(members) < 2 or not all(isinstance(member, dict) and member for member in members):
+        return False
+    return all(2 * len(member.keys() & members[0].keys()) >= len(member) for member in members)
+
+
+class _Reader:
+    def __init__(self, source: Source, text: str, *, is_argument: bool) -> None:
+        self._source = source
+        self._text = text
+        self._is_argument = is_argument
+        self._facts = source.arguments if is_argument else source.facts
+        self._conventions = infer_conventions(text)
+        # Quotes must be spelled as the evidence spells them, and a Python repr has True for true.
+        self._spellings = {word for word in ("true", "false", "null") if word in text}
+
+    def read(self, record: Record) -> None:
+        structure = _parse(self._text)
+        place = _Place(record)
+        if structure is not None:
+            self._walk(structure, place)
+        elif not self._text.strip():
+            self._add("empty", "", place)
+        elif self._source.evidence.kind == "invocation" and len(self._text.split()) == 1:
+            self._scalar(self._text.strip(), place)
+        else:
+            self._plain_text(place)
+
+    def _plain_text(self, place: _Place) -> None:
+        for part in read_layout(self._text):
+            if isinstance(part, Piece):
+                self._add("sentence", part.text, _Place(Record(place.record), _chars(part)))
+            else:
+                self._table(part, place.record)
+
+    def _table(self, table: Table, holder: Record) -> None:
+        rows = [Record(holder) for _ in table.rows]
+        for record, cells in zip(rows, table.rows, strict=True):
+            for name, cell in cells:
+                self._scalar(cell.text, _Place(record, _chars(cell), (name,), unit=unit_of_name(name)))
+        if len(rows) > 1:
+            self._source.groups.append(Group(self._source, holder, "", "", rows))
+
+    def _walk(self, value: Any, place: _Place) -> None:
+        if not isinstance(value, dict | list | tuple):
+            nested = _parse(value) if isinstance(value, str) else None
+            if nested:
+                self._walk(nested, replace(place, depth=place.depth + 1))
+            else:
+                self._scalar(value, place)
+        elif not value:
+            self._add("empty", "{}" if isinstance(value, dict) else "[]", place)
+        elif place.depth > _DEEPEST:
+            self._scalar(str(value), place)
+        elif not isinstance(value, dict):
+            self._rows(list(enumerate(value)), place)
+        elif _is_keyed_list(value):
+            self._rows([(str(key), member) for key, member in value.items()], place)
+        else:
+            self._object(value, place)
+
+    def _object(self, members: dict[Any, Any], place: _Place) -> None:
+        currency = members.get("currency")
+        priced = isinstance(currency, str) and _CURRENCY_CODE.fullmatch(currency)
+        for key, member in members.items():
+            inner = place.inside(str(key))
+            if priced and inner.unit is None and name_stems(str(key)) & _AMOUNT_NAMES:
+                inner = replace(inner, unit=str(currency).upper())
+            self._walk(member, inner)
+
+    def _rows(self, members: list[tuple[Any, Any]], place: _Place) -> None:
+        outer = place.outer_label.union(*map(name_stems, place.keys))
+        rows = []
+        for key, member in members:
+            rows.append(Record(place.record))
+            inner = replace(place.inside(key), record=rows[-1])
+            if isinstance(key, str):
+                self._scalar(key, replace(inner, keys=place.keys))
+            if isinstance(member, dict):
+                inner = replace(inner, keys=(), outer_label=outer)
+            self._walk(member, inner)
+        if not self._is_argument:
+            name = place.keys[-1] if place.keys else ""
+            self._source.groups.append(Group(self._source, place.record, name, place.pointer, rows))
+
+    def _scalar(self, value: Any, place: _Place) -> None:
+        if value is None or isinstance(value, bool):
+            text = json.dumps(value) if json.dumps(value) in self._spellings else str(value)
+        else:
+            text = str(value).strip()
+        if text.lower() in _TRUTHS:
+            self._add("flag", text, place).truth = _TRUTHS[text.lower()]
+        elif text.lower() in _NULLS:
+            self._add("null", text, place)
+        elif not text:
+            self._add("empty", text, place)
+        elif isinstance(value, _Number | int | float):
+            self._add("scalar", text, place, _JSON_NUMBERS)
+        elif len(text.split()) <= _MOST_FIELD_WORDS and not (text[-1] in ".!?" and text.count(" ") > 3):
+            self._add("scalar", text, place)
+        else:
+            for sentence in sentences(text):
+                self._add("sentence", sentence.text, replace(place, record=Record(place.record)))
+
+    def _add(self, kind: FactKind, text: str, place: _Place, conventions: Conventions | None = None) -> Fact:
+        values: list[Value] = []
+        if kind in ("scalar", "sentence"):
+            values = read_values(text, conventions or self._conventions)
+        if kind == "scalar" and place.unit:
+            values = [
+                replace(value, unit=place.unit) if isinstance(value, Quantity) and not value.unit else value
+                for value in values
+            ]
+        fact = Fact(
+            source=self._source,
+            record=place.record,
+            kind=kind,
+            text=text,
+            locator=place.pointer,
+            keys=place.keys,
+            label=frozenset().union(*map(name_stems, place.keys)),
+            outer_label=place.outer_label,
+            words=stems(text) if kind in ("scalar", "sentence") else (),
+            values=tuple(values),
+            is_argument=self._is_argument,
+            position=len(self._facts),
+        )
+        self._facts.append(fact)
+        place.record.facts.append(fact)
+        return fact
+
+
+def _chars(piece: Piece) -> str:
+    return f"chars:{piece.start}-{piece.start + len(piece.text)}"

@@ -1,0 +1,278 @@
+"""Numbers that follow from others. An operation is tried only where the claim's words call for it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from itertools import combinations, permutations
+
+from sayso_verifiers.reading.facts import Fact, Record
+from sayso_verifiers.reading.words import word_set
+from sayso_verifiers.rules.inquiry import Inquiry
+from sayso_verifiers.rules.mentions import Mention, is_year
+from sayso_verifiers.rules.rows import columns, counts, may_measure
+from sayso_verifiers.values import Date, Quantity, Time, compare, convert, dimension
+
+SUM = word_set(
+    "total subtotal sum add combined altogether together overall all both plus across spent cumulative"
+)
+DIFFERENCE = word_set(
+    """more less fewer difference remaining remainder left additional extra refund save savings cheaper dearer
+    higher lower increase decrease rose fell grew dropped up down short due owe change longer shorter faster
+    slower older younger than minus net gap balance apart ahead behind exceed over under after before"""
+)
+MEAN = word_set("average mean avg")
+SHARE = word_set("each per apiece every")
+_DIRECTED = word_set(
+    """more less fewer cheaper dearer higher lower increase decrease rose fell grew dropped up down longer shorter
+    faster slower older younger ahead behind exceed over under after before than"""
+)
+CUES = (SUM | DIFFERENCE | MEAN | SHARE | word_set("times works out percent percentage rate")) - _DIRECTED
+"""The words that a worked-out number accounts for. It does not show which way a difference goes."""
+_MOST_OPERANDS = 8
+_FEW_OPERANDS = 3
+_MOST_SHOWN_TERMS = 8
+_SMALL = 10
+
+
+@dataclass(frozen=True)
+class Operand:
+    """A number that the evidence gives, or that has been worked out from it."""
+
+    amount: Decimal
+    unit: str | None
+    facts: tuple[Fact, ...] = ()
+    working: str = ""
+    is_forced: bool = False
+    """It is the one thing that the claim can mean, so another figure contradicts the evidence."""
+
+    def __str__(self) -> str:
+        return f"{round(self.amount, 4).normalize():f}"
+
+
+@dataclass(frozen=True)
+class Derivation:
+    result: Operand
+    holds: bool
+
+
+def derive(inquiry: Inquiry, mention: Mention, stated: Sequence[Operand]) -> Derivation | None:
+    """Work a number out from the rows in question and `stated`, the answer's own supported numbers."""
+    target = mention.value
+    if (
+        not isinstance(target, Quantity)
+        or target.ordinal
+        or (is_year(target) and not inquiry.statement.stems & (SUM | MEAN))
+    ):
+        return None
+    forced = []
+    for result in _results(inquiry, mention, target, stated):
+        match = compare(target, Quantity(0, 0, result.amount, unit=result.unit))
+        if match in ("same", "converted", "rounded") or (match == "within" and result.is_forced):
+            return Derivation(result, holds=True)
+        if result.is_forced and match:
+            forced.append(result)
+    return Derivation(forced[0], holds=False) if len({result.amount for result in forced}) == 1 else None
+
+
+def _results(
+    inquiry: Inquiry, mention: Mention, target: Quantity, stated: Sequence[Operand]
+) -> Iterator[Operand]:
+    cues = inquiry.statement.stems | (inquiry.heading_words if inquiry.statement.label_end else frozenset())
+    tallies = [
+        Operand(Decimal(tally.count), None, tally.facts, tally.working, tally.is_named)
+        for tally in counts(inquiry, mention)
+    ]
+    if not target.unit and target.step == 1:
+        yield from tallies
+    if dimension(target.unit) == "time" or cues & word_set("age old"):
+        yield from _intervals(inquiry, target)
+    in_question = [[_operand(fact) for fact in column] for column in columns(inquiry, mention)]
+    totals = [_sum(column, is_forced=bool(cues & SUM) and not stated) for column in in_question]
+    fields = _fields(inquiry, target)
+    if target.unit == "%":
+        yield from _percentages([*stated[-_FEW_OPERANDS:], *fields], totals)
+        return
+    said = [operand for operand in stated if _is_like(operand, target)][-_MOST_OPERANDS:]
+    if cues & MEAN:
+        for column, total in zip(in_question, totals, strict=True):
+            yield Operand(
+                total.amount / len(column),
+                total.unit,
+                total.facts,
+                f"({total.working}) / {len(column)}",
+                True,
+            )
+        return
+    if cues & (SUM | DIFFERENCE | {"and"}):
+        yield from totals
+    few = _FEW_OPERANDS if abs(target.amount) < _SMALL and target.step == 1 else _MOST_OPERANDS
+    operands = _distinct([*said[::-1], *fields])[:few]
+    multipliers = _multipliers(inquiry, stated)
+    if cues & SUM or "and" in cues or "+" in inquiry.statement.text:
+        sums = [_sum(said[first:], is_forced=False) for first in range(len(said) - 1)]
+        yield from sums
+        yield from _products([*sums, *totals], multipliers)
+        yield from (_sum(pair, is_forced=False) for pair in combinations(operands, 2))
+        yield from (_sum(group, is_forced=False) for group in _sections(inquiry, target))
+    if cues & DIFFERENCE or " - " in inquiry.statement.text:
+        is_plain = len(operands) == 2 and bool(cues & {"than", "differ"})
+        for first, second in combinations([*operands, *totals[:2]], 2):
+            yield from _difference(first, second, is_forced=is_plain and second in operands)
+    if target.unit:
+        yield from _products(operands, multipliers)
+    if cues & SHARE:
+        for whole in operands:
+            for parts in multipliers:
+                yield Operand(whole.amount / parts.amount, whole.unit, whole.facts, f"{whole} / {parts}")
+
+
+def _operand(fact: Fact) -> Operand:
+    assert fact.quantity is not None
+    return Operand(fact.quantity.amount, fact.quantity.unit, (fact,))
+
+
+def _is_like(operand: Operand, target: Quantity) -> bool:
+    return dimension(operand.unit) == dimension(target.unit)
+
+
+def _distinct(operands: Iterable[Operand]) -> list[Operand]:
+    first_of: dict[Decimal, Operand] = {}
+    for operand in operands:
+        first_of.setdefault(abs(operand.amount), operand)
+    return list(first_of.values())
+
+
+def _fields(inquiry: Inquiry, target: Quantity) -> list[Operand]:
+    """The numbers of the records that the claim is about, best named first."""
+    naming = {
+        fact for anchor_mention in inquiry.mentions if anchor_mention.value for fact in anchor_mention.facts
+    }
+    fits = {
+        fact: (round(inquiry.record_fit(fact), 1), inquiry.field_fit(fact))
+        for fact in inquiry.near_fields
+        if fact.quantity and fact not in naming and not fact.label & word_set("year id")
+        if (fact.quantity.unit != "%" if target.unit == "%" else may_measure(fact, target))
+    }
+    best_record = max((fit[0] for fit in fits.values()), default=0.0)
+    ranked = sorted(
+        (fact for fact in fits if fits[fact][0] >= 0.6 * best_record), key=lambda fact: -sum(fits[fact])
+    )
+    operands = [_operand(fact) for fact in ranked]
+    for sentence in inquiry.near_sentences[:2]:
+        amounts = [value for value in sentence.values if isinstance(value, Quantity) and not is_year(value)]
+        found = [Operand(value.amount, value.unit, (sentence,)) for value in amounts if not value.ordinal]
+        operands += [operand for operand in found if target.unit == "%" or _is_like(operand, target)]
+    return operands[:_MOST_OPERANDS]
+
+
+def _sections(inquiry: Inquiry, target: Quantity) -> Iterator[list[Operand]]:
+    """The numbers that stand under one key of a record, such as the parts of its "deductions"."""
+    sections: dict[tuple[object, ...], list[Operand]] = defaultdict(list)
+    for fact in inquiry.near_fields:
+        if fact.quantity and len(fact.keys) > 1 and fact.quantity.unit in (None, target.unit, "USD"):
+            sections[fact.record, fact.keys[:-1]].append(_operand(fact))
+    yield from [section for section in sections.values() if len(section) > 1][:_FEW_OPERANDS]
+
+
+def _multipliers(inquiry: Inquiry, stated: Sequence[Operand]) -> list[Operand]:
+    """How many there are of something: a small number that the answer states, or a quantity in the record."""
+    found = [operand for operand in stated[-_FEW_OPERANDS:] if dimension(operand.unit) != "money"]
+    found += [Operand(Decimal(2), None)] if "both" in inquiry.statement.stems else []
+    found += [Operand(Decimal(tally.count), None) for tally in counts(inquiry, None)]
+    found += [
+        _operand(f) for f in inquiry.near_fields if f.quantity and f.label & word_set("quantity qty nights")
+    ]
+    return _distinct(o for o in found if 1 < o.amount < 1000 and o.amount == int(o.amount))[:_FEW_OPERANDS]
+
+
+def _in_unit(operand: Operand, unit: str | None) -> Decimal | None:
+    if not unit or not operand.unit or dimension(unit) == dimension(operand.unit) == "money":
+        return (
+            operand.amount
+            if "$" in (unit, operand.unit) or not unit or operand.unit in (None, unit)
+            else None
+        )
+    return convert(operand.amount, operand.unit, unit)
+
+
+def _sum(terms: Sequence[Operand], *, is_forced: bool) -> Operand:
+    amounts = [amount for term in terms if (amount := _in_unit(term, terms[0].unit)) is not None]
+    shown = (
+        " + ".join(map(str, terms)) if len(terms) <= _MOST_SHOWN_TERMS else f"the sum of {len(terms)} rows"
+    )
+    facts = tuple(fact for term in terms for fact in term.facts)
+    total = sum(amounts, Decimal(0)) if len(amounts) == len(terms) else Decimal("NaN")
+    return Operand(abs(total) if total.is_finite() else Decimal(0), terms[0].unit, facts, shown, is_forced)
+
+
+def _difference(first: Operand, second: Operand, *, is_forced: bool) -> Iterator[Operand]:
+    other = _in_unit(second, first.unit)
+    if other is not None:
+        larger, smaller = (first, second) if first.amount >= other else (second, first)
+        working = f"{larger} - {smaller}"
+        yield Operand(abs(first.amount - other), first.unit, first.facts + second.facts, working, is_forced)
+
+
+def _products(amounts: Sequence[Operand], multipliers: Sequence[Operand]) -> Iterator[Operand]:
+    for each in amounts:
+        for times in multipliers:
+            shown = f"({each.working})" if each.working else str(each)
+            yield Operand(
+                each.amount * times.amount, each.unit, each.facts + times.facts, f"{shown} × {times}"
+            )
+
+
+def _percentages(operands: Sequence[Operand], totals: Sequence[Operand]) -> Iterator[Operand]:
+    operands = _distinct(operands)[:4]
+    pairs = [*permutations(operands, 2), *((part, whole) for part in operands for whole in totals[:1])]
+    for part, whole in pairs:
+        if whole.amount and part.unit == whole.unit:
+            facts = part.facts + whole.facts
+            yield Operand(100 * part.amount / whole.amount, "%", facts, f"{part} / {whole}")
+            change = abs(part.amount - whole.amount)
+            yield Operand(100 * change / whole.amount, "%", facts, f"|{part} - {whole}| / {whole}")
+
+
+def _intervals(inquiry: Inquiry, target: Quantity) -> Iterator[Operand]:
+    """The time between two dates or two times of one record or sentence."""
+    moments: dict[Record, list[tuple[Fact, Decimal, str]]] = defaultdict(list)
+    best = max(map(inquiry.record_fit, inquiry.near_fields), default=0.0)
+    named = [fact for fact in inquiry.near_fields if inquiry.record_fit(fact) >= best]
+    for fact in [*named, *inquiry.near_sentences[:1]]:
+        record = (
+            fact.record if fact.record.parent is None or len(fact.record.facts) > 1 else fact.record.parent
+        )
+        moments[record] += [(fact, *moment) for moment in _moments(fact)]
+    for found in list(moments.values())[:_FEW_OPERANDS]:
+        pairs = [(a, b) for a, b in combinations(found[:4], 2) if a[2] == b[2]]
+        for (first, start, unit), (second, end, _) in pairs:
+            length = (end - start) % 1440 if unit == "clock" else abs(end - start)
+            working = f"{first.text} to {second.text}" if first.is_field else "the time between its dates"
+            in_years = unit == "year" or (unit == "min" and target.unit in (None, "year"))
+            amount = length if unit == "year" else length // Decimal(525_949) if in_years else length
+            yield Operand(
+                amount,
+                "year" if in_years else "min",
+                (first, second),
+                working,
+                len(pairs) == 1 == len(moments),
+            )
+
+
+def _moments(fact: Fact) -> Iterator[tuple[Decimal, str]]:
+    """Each point in time that a fact names: in minutes, in minutes of the day, or as a bare year."""
+    values = list(fact.values)
+    for value, following in zip(values, [*values[1:], None], strict=False):
+        if isinstance(value, Date) and value.year and value.month and value.day:
+            try:
+                minutes = date(value.year, value.month, value.day).toordinal() * 1440
+            except ValueError:
+                continue
+            clock = following.hour * 60 + following.minute if isinstance(following, Time) else 0
+            yield Decimal(minutes + clock), "min"
+        elif isinstance(value, Time) and not any(isinstance(other, Date) for other in values):
+            yield Decimal(value.hour * 60 + value.minute), "clock"
+        elif isinstance(value, Quantity) and is_year(value):
+            yield value.amount, "year"

@@ -1,0 +1,140 @@
+"""Claims about fields that are true, false or null."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from sayso_verifiers.reading.facts import Fact
+from sayso_verifiers.reading.lexicon import AUXILIARIES
+from sayso_verifiers.reading.statement import Statement
+from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, Word, spaced, stem, stems, word_set
+from sayso_verifiers.rules.findings import Finding
+from sayso_verifiers.rules.inquiry import Inquiry
+
+_SWITCHED_ON = word_set(
+    "enabled enable active activated allowed available included supported flag status required yes true"
+)
+_SWITCHED_OFF = word_set("disabled inactive deactivated unavailable lack off false absent excluded")
+_STATE_WORDS = word_set("switched turned") | _SWITCHED_ON | _SWITCHED_OFF
+_UNKNOWN = re.compile(
+    r"\b(?:unknown|unclear|unspecified|information|specified|mentioned|listed|whether)\b", re.IGNORECASE
+)
+_BARE_KEYS = word_set("success ok error errors result data value")
+_PARTICLES = frozenset(("in", "out", "up", "off"))
+_REACH = 6
+
+
+def check_flags(inquiry: Inquiry) -> Iterator[Finding]:
+    """One finding for each flag or null field that the claim names."""
+    statement = inquiry.statement
+    spoken = _spoken(statement)
+    by_key: dict[tuple[str, ...], list[Fact]] = defaultdict(list)
+    for fact in inquiry.near_fields:
+        if fact.kind in ("flag", "null", "empty") and fact.keys:
+            by_key[fact.keys].append(fact)
+    for facts in by_key.values():
+        named = _naming_words(facts[0], spoken)
+        if not named or (not {word.stem for word in named} - _BARE_KEYS):
+            continue
+        best = max(map(inquiry.record_fit, facts))
+        meant = [fact for fact in facts if inquiry.record_fit(fact) >= best - 0.1]
+        if len({(fact.kind, fact.truth) for fact in meant}) == 1 and not _has_value(inquiry, meant[-1]):
+            finding = _judge(statement, meant[-1], named)
+            yield replace(finding, is_sure=finding.supports or not _is_spoken_of(inquiry, named))
+
+
+def _spoken(statement: Statement) -> dict[str, Word]:
+    """The claim's words by stem, with "take-out" also as "takeout" and "unpaid" also as "paid"."""
+    text, spoken = statement.text, {}
+    for first, second in pairwise(statement.words):
+        spoken[stem(text[first.start : first.end] + text[second.start : second.end])] = first
+    for word in statement.words:
+        if text[word.start : word.end].lower().startswith("un") and word.end - word.start > 5:
+            spoken[stem(text[word.start + 2 : word.end])] = word
+    return spoken | {word.stem: word for word in statement.words}
+
+
+def _naming_words(fact: Fact, spoken: dict[str, Word]) -> list[Word]:
+    """The claim's words that name a key, if all of the key's own words are there."""
+    parts = spaced(fact.keys[-1]).split()
+    openings = Counter(stems(spaced(key))[:1] for key in {f.keys[-1] for f in fact.record.facts if f.keys})
+    if len(parts) > 1 and openings[stems(parts[0])[:1]] > 2:
+        parts = parts[1:]
+    whole = stem("".join(parts))
+    if whole in spoken and whole not in FUNCTION_WORDS:
+        return [spoken[whole]]
+    names = [name for part in parts for name in stems(part)]
+    particle = [name for name in names[-1:] if name in _PARTICLES]
+    names = [name for name in names if name not in FUNCTION_WORDS | _SWITCHED_ON] + particle or names
+    found = [spoken[name] for name in names if name in spoken]
+    is_plain = any(name not in FUNCTION_WORDS for name in names) or len(fact.record.facts) < _REACH
+    return found if len(found) == len(names) and is_plain else []
+
+
+def _has_value(inquiry: Inquiry, fact: Fact) -> bool:
+    """Whether the same words also name a filled field of the record, which is then the likelier meaning."""
+    if fact.kind == "flag":
+        return False
+    return any(
+        other.kind == "scalar"
+        and other.label >= fact.label
+        and (other.record is fact.record or inquiry.record_fit(other) >= inquiry.record_fit(fact))
+        for other in inquiry.near_fields
+    )
+
+
+def _is_spoken_of(inquiry: Inquiry, named: list[Word]) -> bool:
+    """Whether the evidence has the same words in its text too, so that the claim may rest on that."""
+    facts = inquiry.index.by_word.get(named[-1].stem, ())
+    stated = {word.stem for word in named}
+    return any(
+        inquiry.is_current(fact) and fact.source.evidence.kind != "user" and stated <= set(fact.words)
+        for fact in facts
+    )
+
+
+def _judge(statement: Statement, fact: Fact, named: list[Word]) -> Finding:
+    explains = frozenset(word.stem for word in named) | _STATE_WORDS | NEGATIONS
+    name = spaced(fact.keys[-1])
+    affirmed = _is_affirmed(statement, fact, named)
+    if fact.kind != "flag":
+        if affirmed and not _UNKNOWN.search(statement.text):
+            return Finding("unsupported", f"speaks of {name}; {fact.describe()}", (fact,))
+        # Among flags a null is "not known"; elsewhere it is "there is none".
+        fellows = [
+            other for other in fact.record.facts if other.keys[:-1] == fact.keys[:-1] and other.kind != "null"
+        ]
+        is_unknown_flag = (
+            fact.kind == "null" and 2 * sum(other.kind == "flag" for other in fellows) >= len(fellows) > 0
+        )
+        if is_unknown_flag and not _UNKNOWN.search(statement.text):
+            return Finding("unsupported", f"denies {name}, which is not known: {fact.describe()}", (fact,))
+        return Finding("reasonable_inference", fact.describe(), (fact,), explains)
+    if affirmed == fact.truth:
+        return Finding("direct_observation", fact.describe(), (fact,), explains)
+    return Finding(
+        "contradicted", f"{'affirms' if affirmed else 'denies'} {name}; {fact.describe()}", (fact,)
+    )
+
+
+def _is_affirmed(statement: Statement, fact: Fact, named: list[Word]) -> bool:
+    first, last = min(word.start for word in named), max(word.end for word in named)
+    clause = [word for word in statement.clause(first) if word.stem not in fact.label]
+    before = [word.stem for word in clause if word.start < first]
+    after = [word for word in clause if word.start >= last][:_REACH]
+    denials = sum(word in NEGATIONS or word in _SWITCHED_OFF for word in before) > 0 and "only" not in before
+    # After the name, only its own verb can deny it: "... is not included", "...: no".
+    has_verb = bool(statement.label_end)
+    for word in after:
+        if word.stem in ("with", "for", "to", "that") and not statement.label_end:
+            break
+        has_verb |= word.stem in AUXILIARIES or "n't" in statement.text[word.start : word.end].replace(
+            "’", "'"
+        )
+        denials ^= word.stem in _SWITCHED_OFF or (has_verb and word.stem in NEGATIONS)
+    prefixed = any(
+        statement.text[w.start : w.end].lower().startswith("un") and w.stem not in fact.label for w in named
+    )
+    return not (denials ^ prefixed ^ statement.denied)

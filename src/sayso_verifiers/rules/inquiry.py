@@ -1,0 +1,321 @@
+"""One claim against one run's evidence: which record and which field it speaks of."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+from sayso.gate.port import Claim
+from sayso_verifiers.reading.facts import Fact, Record, Source
+from sayso_verifiers.reading.index import EvidenceIndex
+from sayso_verifiers.reading.lexicon import PAST, PROPOSED, kinship
+from sayso_verifiers.reading.statement import Statement
+from sayso_verifiers.reading.voices import asserts_state, is_attributed_to_user, user_voice
+from sayso_verifiers.reading.words import FUNCTION_WORDS, stems, word_set
+from sayso_verifiers.rules.mentions import Mention, read_mentions
+from sayso_verifiers.values import Quantity
+
+_OTHER_SEGMENT = 0.3
+_INHERITED = 0.7
+_FROM_INSIDE = 0.4
+_HEADING = 0.8
+_SIBLING = 0.6
+_ANTECEDENT = 0.8
+_QUESTION = 0.25
+_DIRECTIONS = ("from", "to", "until")
+_EXCLUDING = word_set("before after without excluding except")
+_MOST_NEAR_RECORDS = 40
+_MOST_LABEL_HITS = 200
+_MOST_SENTENCES = 60
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """Something in or around the claim that names records: an id, a name, a date."""
+
+    weight: float
+    records: frozenset[Record]
+    holders: frozenset[Record]
+    keys: frozenset[tuple[str, ...]]
+    span: tuple[int, int] | None
+    """Where it stands, if in the claim itself."""
+
+
+class Inquiry:
+    """The questions that every rule asks of a claim. It depends on nothing but the claim and the evidence."""
+
+    def __init__(self, statement: Statement, index: EvidenceIndex) -> None:
+        self.statement = statement
+        self.index = index
+        self._cited = frozenset(statement.claim.evidence_ids)
+        self._kin: dict[str, dict[str, float]] = {}
+        self._labels: dict[tuple[int, int] | None, dict[str, float]] = {}
+
+    def about(self, text: str, preceding: tuple[str, ...] = ()) -> "Inquiry":
+        """The same inquiry into other text of the answer, such as a heading or an earlier claim."""
+        claim = Claim("", text, self.statement.claim.evidence_ids, preceding=preceding, form="item")
+        return Inquiry(Statement(claim, "", text), self.index)
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        return [source for source in self.index.sources if source.id in self._cited]
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return [
+            replace(
+                mention, facts={fact: match for fact, match in mention.facts.items() if self.may_use(fact)}
+            )
+            for mention in read_mentions(self.statement, self.index)
+        ]
+
+    @cached_property
+    def heading_words(self) -> frozenset[str]:
+        return frozenset(word for heading in self.statement.claim.headings for word in stems(heading))
+
+    @cached_property
+    def is_about_past(self) -> bool:
+        return (
+            bool((self.statement.stems | self.heading_words) & PAST) or {"from", "to"} <= self.statement.stems
+        )
+
+    @cached_property
+    def is_proposal(self) -> bool:
+        """Whether it restates what the user wants or said, and not how things stand."""
+        return self._is_attributed or bool((self.statement.stems | self.heading_words) & PROPOSED)
+
+    def may_use(self, fact: Fact) -> bool:
+        """Whether a fact is evidence for this claim."""
+        if fact.source.id not in self._cited:
+            return False
+        if fact.source.evidence.kind != "user":
+            return True
+        voice = user_voice(fact.text)
+        return voice != "question" and (self._is_attributed or (voice == "own" and not self._asserts_state))
+
+    def is_current(self, fact: Fact) -> bool:
+        return (
+            self.may_use(fact) and not fact.is_argument and (fact.replaced_by is None or self.is_about_past)
+        )
+
+    def kin(self, word: str) -> dict[str, float]:
+        if word not in self._kin:
+            self._kin[word] = self.index.kin(word)
+        return self._kin[word]
+
+    def record_fit(self, fact: Fact, mention: Mention | None = None, *, own_only: bool = False) -> float:
+        """How well the claim names the fact's record, leaving aside the mention in question."""
+        lineage = list(fact.record.lineage())
+        fit = 0.0
+        for anchor in self.anchors:
+            weight = anchor.weight
+            if own_only and weight < _SIBLING:
+                continue
+            if mention is not None:
+                overlaps = anchor.span and anchor.span[0] < mention.end and mention.start < anchor.span[1]
+                # Another value of the same field names a fellow record, not this one.
+                if overlaps or anchor.keys == {fact.keys}:
+                    continue
+                if anchor.span and self.statement.segment(anchor.span[0]) != self.statement.segment(
+                    mention.start
+                ):
+                    weight *= _OTHER_SEGMENT
+            if fact.record in anchor.records:
+                fit += weight
+            elif not anchor.records.isdisjoint(lineage):
+                fit += weight * _INHERITED
+            elif fact.record in anchor.holders:
+                fit += weight * _FROM_INSIDE
+        return fit
+
+    def field_fit(self, fact: Fact, mention: Mention | None = None) -> float:
+        """How well the words around a mention name the fact's field."""
+        fit = 0.0
+        for word, weight in self.label_words(mention).items():
+            kin = self.kin(word)
+            places = ((fact.label, 1.0), (fact.outer_label, 0.4), (fact.source.tool_words, 0.3))
+            fit += weight * max(
+                (
+                    strength * share
+                    for other, strength in kin.items()
+                    for names, share in places
+                    if other in names
+                ),
+                default=0.0,
+            )
+        return fit
+
+    def label_words(self, mention: Mention | None) -> dict[str, float]:
+        """The words that may name a mention's field, weighted by how near they stand."""
+        key = mention and (mention.start, mention.end)
+        if key not in self._labels:
+            weights: dict[str, float] = defaultdict(float)
+            for word, weight in self._label_words(mention):
+                weights[word] = max(weights[word], weight)
+            self._labels[key] = dict(weights)
+        return self._labels[key]
+
+    @cached_property
+    def near_fields(self) -> list[Fact]:
+        """The fields that the claim may be about: those of the records it names, and those it names by key."""
+        weights: dict[Record, float] = defaultdict(float)
+        for anchor in self.anchors:
+            for record in anchor.records:
+                weights[record] += anchor.weight
+        named = sorted(weights, key=lambda record: (-weights[record], _place(record)))[:_MOST_NEAR_RECORDS]
+        found = [fact for record in named for fact in record.facts]
+        for record in named:
+            found += [fact for inner in record.children[:_MOST_NEAR_RECORDS] for fact in inner.facts]
+        for word in self.label_words(None):
+            for other in self.kin(word):
+                found += self.index.by_label.get(other, [])[-_MOST_LABEL_HITS:]
+        if self.index.size <= _MOST_LABEL_HITS:
+            found += [fact for source in self.sources for fact in source.facts]
+        return [fact for fact in dict.fromkeys(found) if fact.is_field and self.is_current(fact)]
+
+    @cached_property
+    def search_terms(self) -> dict[str, float]:
+        """The claim's words, and more lightly its context's, weighted by how rare they are in the evidence."""
+        statement = self.statement
+        context = [*statement.claim.headings[-2:], statement.hypothesis]
+        context += statement.claim.preceding[-1:] if statement.refers_back else ()
+        weights = {word: 0.3 for text in context for word in stems(text)}
+        weights |= dict.fromkeys(stems(statement.hypothesis), 0.6) | {
+            word.stem: 1.0 for word in statement.words
+        }
+        return {w: weight * self.index.rarity(w) for w, weight in weights.items() if w not in FUNCTION_WORDS}
+
+    @cached_property
+    def near_sentences(self) -> list[Fact]:
+        """The sentences that share most with the claim, best first."""
+        scores: dict[Fact, float] = defaultdict(float)
+        for word, weight in self.search_terms.items():
+            for fact in self.index.by_word.get(word, ()):
+                scores[fact] += weight
+        for mention in self.mentions:
+            for fact in mention.facts if mention.value else ():
+                scores[fact] += 0.5
+        ranked = sorted((fact for fact in scores if not fact.is_field), key=lambda fact: -scores[fact])
+        usable = (fact for fact in ranked if self.is_current(fact))
+        return [fact for fact, _ in zip(usable, range(_MOST_SENTENCES), strict=False)]
+
+    @cached_property
+    def anchors(self) -> list[Anchor]:
+        claim = self.statement.claim
+        context = [(text, _HEADING * 0.8**up) for up, text in enumerate(reversed(claim.headings))]
+        if self.statement.label_end:
+            context += [(text, _SIBLING) for text in self._same_record_siblings()]
+        if self.statement.refers_back:
+            context.append((claim.preceding[-1], _ANTECEDENT))
+        if self.statement.question:
+            context.append((self.statement.question, 1.0 if self.statement.is_short_answer else _QUESTION))
+        around = [
+            replace(anchor, weight=anchor.weight * weight, span=None)
+            for text, weight in context
+            for anchor in self.about(text)._own_anchors()
+        ]
+        return [*self._own_anchors(), *around]
+
+    def _same_record_siblings(self) -> Iterator[str]:
+        """The "Label: value" items above this one, back to where a label comes round again."""
+        labels = {_label_of(self.statement.text)}
+        claim = self.statement.claim
+        for text in reversed(
+            claim.preceding[len(claim.preceding) - claim.siblings :] if claim.siblings else ()
+        ):
+            if _label_of(text) in labels:
+                return
+            labels.add(_label_of(text))
+            yield text
+
+    def _own_anchors(self) -> Iterator[Anchor]:
+        named = [mention for mention in self.mentions if self._names_record(mention)]
+        for mention in named:
+            yield from _anchor(mention.facts, (mention.start, mention.end), 1.0)
+        for word in self.statement.content:
+            if word.start >= self.statement.label_end or word.stem not in self.index.by_label:
+                if not any(mention.start <= word.start < mention.end for mention in named):
+                    facts = self.index.by_word.get(word.stem, ())
+                    yield from _anchor(facts, (word.start, word.end), 0.7)
+
+    def _names_record(self, mention: Mention) -> bool:
+        """A number names a record only after its field's name, as in "order 81"."""
+        if not isinstance(mention.value, Quantity):
+            return True
+        before = self.statement.word_before(mention.start)
+        if mention.value.unit or mention.value.step != 1 or before is None:
+            return False
+        if self.statement.text[before.end : mention.start].strip(" #"):
+            return False
+        names = frozenset[str]().union(
+            *(fact.label | fact.outer_label | fact.source.tool_words for fact in mention.facts)
+        )
+        return mention.value.amount >= 1000 or (
+            before.is_content and any(kinship(before.stem, name) for name in names)
+        )
+
+    def _label_words(self, mention: Mention | None) -> Iterator[tuple[str, float]]:
+        statement = self.statement
+        around = [*statement.claim.headings[-2:], statement.question if statement.is_short_answer else ""]
+        yield from ((word, 0.5) for text in around for word in stems(text) if word not in FUNCTION_WORDS)
+        if mention is None:
+            yield from ((word.stem, 1.0) for word in statement.content)
+            yield from ((word, 1.0) for word in _DIRECTIONS if word in statement.stems)
+            return
+        segment = statement.segment(mention.start)
+        before = [word for word in reversed(statement.content) if word.end <= mention.start]
+        after = [word for word in statement.content if word.start >= mention.end]
+        excluded = {second.start for first, second in pairwise(statement.words) if first.stem in _EXCLUDING}
+        for side in (before, after):
+            for distance, word in enumerate(side):
+                is_beside = statement.segment(word.start) == segment or word.start < statement.label_end
+                if word.start in excluded:
+                    continue
+                yield word.stem, (1.0 if is_beside else 0.25) / (1 + 0.2 * distance)
+        # A date or a unit can itself be a key: "opens at 9 on Monday", "4 stars".
+        for other in self.mentions:
+            if other.value and statement.segment(other.start) == segment:
+                yield from (
+                    (word, 0.8) for word in stems(other.text) if word.isalpha() and word not in FUNCTION_WORDS
+                )
+        yield from self._direction(mention)
+
+    def _direction(self, mention: Mention) -> Iterator[tuple[str, float]]:
+        """ "A to B" makes A where something starts and B where it ends."""
+        before = self.statement.word_before(mention.start)
+        after = self.statement.words_after(mention.end)[:2]
+        if isinstance(mention.value, Quantity):
+            return
+        if before and before.stem in _DIRECTIONS:
+            yield before.stem, 1.0
+        elif (
+            len(after) == 2
+            and after[0].stem == "to"
+            and any(m.start == after[1].start for m in self.mentions)
+        ):
+            yield "from", 1.0
+
+    @cached_property
+    def _is_attributed(self) -> bool:
+        return is_attributed_to_user(" ".join([*self.statement.claim.headings, self.statement.text]))
+
+    @cached_property
+    def _asserts_state(self) -> bool:
+        return asserts_state(self.statement.text) and not self.is_proposal
+
+
+def _anchor(facts: Iterable[Fact], span: tuple[int, int], weight: float) -> Iterator[Anchor]:
+    fields = [fact for fact in facts if fact.is_field]
+    if fields:
+        records = frozenset(fact.record for fact in fields)
+        holders = frozenset(record.parent for record in records if record.parent)
+        yield Anchor(weight, records, holders, frozenset(fact.keys for fact in fields), span)
+
+
+def _label_of(text: str) -> tuple[str, ...]:
+    return tuple(word for word in stems(text.partition(": ")[0]) if not word.isdigit())
+
+
+def _place(record: Record) -> tuple[str, int]:
+    return record.facts[0].source.id, record.facts[0].position

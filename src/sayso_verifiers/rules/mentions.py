@@ -1,0 +1,154 @@
+"""The values and field contents that a text mentions, and the facts that hold them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from sayso_verifiers.reading.facts import Fact
+from sayso_verifiers.reading.index import MOST_PHRASE_WORDS, EvidenceIndex, value_keys
+from sayso_verifiers.reading.statement import Statement
+from sayso_verifiers.reading.words import FUNCTION_WORDS, find_run, stems
+from sayso_verifiers.values import Date, Identifier, Match, Quantity, Value, compare
+
+_SHORTEST_ID_PART = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    """A typed value or, where `value` is None, words that are the whole content of some field."""
+
+    text: str
+    start: int
+    end: int
+    value: Value | None
+    facts: dict[Fact, Match]
+    """The facts that hold it as written."""
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether it is a number word that is often no figure at all, as in "one reader" or "the first"."""
+        value = self.value
+        return (
+            isinstance(value, Quantity)
+            and value.worded
+            and not value.unit
+            and (value.ordinal or value.amount <= 10)
+        )
+
+
+def read_mentions(statement: Statement, index: EvidenceIndex) -> list[Mention]:
+    text = statement.text
+    mentions = []
+    for value in statement.values:
+        written = text[value.start : value.end]
+        mentions.append(Mention(written, value.start, value.end, value, _holders(value, written, index)))
+    phrases = list(_phrases(statement, index))
+    # The 66 of "Route 66" is part of a name.
+    mentions = [
+        m for m in mentions if not any(p.start <= m.start and m.end <= p.end and _is_name(p) for p in phrases)
+    ]
+    return sorted([*mentions, *phrases], key=lambda mention: mention.start)
+
+
+def _is_name(phrase: Mention) -> bool:
+    return not any(fact.quantity for fact in phrase.facts)
+
+
+def match_in(value: Value, fact: Fact) -> Match | None:
+    """How a fact bears on a value: its closest match, "different", or None if it holds nothing comparable."""
+    matches = {_compare(value, found, fact) for found in fact.values}
+    order: tuple[Match, ...] = ("same", "converted", "rounded", "within", "different")
+    return next((match for match in order if match in matches), None)
+
+
+def _compare(stated: Value, found: Value, fact: Fact) -> Match | None:
+    if (
+        isinstance(stated, Quantity)
+        and isinstance(found, Date)
+        and found.year
+        and (is_year(stated) or stated.step == 10)
+    ):
+        found = Quantity(0, 0, Decimal(found.year))
+    if isinstance(stated, Quantity) and isinstance(found, Quantity) and stated.step == 10 and is_year(found):
+        if not stated.unit and 0 <= found.amount - stated.amount < 10:
+            return "within"
+    if isinstance(stated, Date) and isinstance(found, Date) and not _covers(found, stated):
+        return "different" if compare(stated, found) == "different" else None
+    match = compare(stated, found)
+    if isinstance(stated, Quantity) and isinstance(found, Quantity):
+        # A debit of -40 is spoken of as 40.
+        if (
+            match == "different"
+            and stated.amount == -found.amount > 0
+            and fact.is_field
+            and stated.unit != "°C"
+        ):
+            return "converted"
+        is_share = not found.unit and fact.is_field and 0 < found.amount <= 1 and found.step < 1
+        if match == "different" and stated.unit == "%" and is_share:
+            scaled = compare(stated, Quantity(0, 0, found.amount * 100, unit="%"))
+            return "converted" if scaled == "same" else scaled
+    return match
+
+
+def _covers(found: Date, stated: Date) -> bool:
+    """Whether the found date is precise enough to show the stated one. The year may go unsaid."""
+    if stated.day is None and stated.month is None:
+        return True
+    return (stated.day is None or found.day is not None) and (stated.month is None or found.month is not None)
+
+
+def is_year(value: Value | None) -> bool:
+    if not isinstance(value, Quantity) or value.unit or value.step != 1:
+        return False
+    return 1000 <= value.amount <= 2200 and value.end - value.start in (0, 4)
+
+
+def _holders(value: Value, written: str, index: EvidenceIndex) -> dict[Fact, Match]:
+    keys = ["date"] if isinstance(value, Date) else list(value_keys(value))
+    candidates = dict.fromkeys(fact for key in keys for fact in index.by_value.get(key, ()))
+    matches = ((fact, match_in(value, fact)) for fact in candidates)
+    holders: dict[Fact, Match] = {fact: match for fact, match in matches if match and match != "different"}
+    for fact in _spelled_out(value, stems(written), index):
+        holders.setdefault(fact, "same")
+    return holders
+
+
+def _spelled_out(value: Value, words: tuple[str, ...], index: EvidenceIndex) -> Iterator[Fact]:
+    """Facts that have the same characters read another way: 7334 in card_7334, "B 12" for B-12, a key."""
+    if not words:
+        return
+    is_part = isinstance(value, Quantity) and len(words) == 1 and len(words[0]) >= _SHORTEST_ID_PART
+    for fact in min(
+        (index.by_word.get(word, ()) for word in words if word not in FUNCTION_WORDS), key=len, default=()
+    ):
+        codes = [stems(fact.text[v.start : v.end]) for v in fact.values if isinstance(v, Identifier)]
+        inside_code = any(len(code) > len(words) and find_run(words, code) is not None for code in codes)
+        if is_part and inside_code and isinstance(value, Quantity) and not value.unit:
+            yield fact
+        elif isinstance(value, Identifier) and find_run(words, fact.words) is not None:
+            is_path_end = any(code[-len(words) :] == words for code in codes) and "/" in fact.text
+            if is_path_end or not inside_code:
+                yield fact
+    if isinstance(value, Identifier | Date) or is_part:
+        yield from (fact for fact in index.by_label.get(words[-1], ()) if fact.label.issuperset(words))
+
+
+def _phrases(statement: Statement, index: EvidenceIndex) -> Iterator[Mention]:
+    words = [word for word in statement.words if word.start >= statement.label_end]
+    free = set(statement.content)
+    at = 0
+    while at < len(words):
+        for length in range(min(MOST_PHRASE_WORDS, len(words) - at), 0, -1):
+            run = words[at : at + length]
+            facts = index.by_phrase.get(tuple(word.stem for word in run))
+            if facts and free.intersection(run) and not _cuts_value(statement, run[0].start, run[-1].end):
+                start, end = run[0].start, run[-1].end
+                yield Mention(statement.text[start:end], start, end, None, dict.fromkeys(facts, "same"))
+                at += length - 1
+                break
+        at += 1
+
+
+def _cuts_value(statement: Statement, start: int, end: int) -> bool:
+    return any(value.start < edge < value.end for value in statement.values for edge in (start, end))
