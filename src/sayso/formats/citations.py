@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from sayso.formats.events import Cited
+from sayso.formats.json_values import members_of
 from sayso.formats.nodes import Node
 
 _MARKER_OPENINGS = ("([", "[", "【", "\ue200")
@@ -13,10 +14,11 @@ _MARKER_OPENINGS = ("([", "[", "【", "\ue200")
 def read_citations(block: Node, text: str) -> Iterator[Cited]:
     """Yield Anthropic's `citations` and OpenAI's `annotations`, with offsets into `text`."""
     for key, read in (("citations", _anthropic), ("annotations", _openai)):
-        # Other formats use these keys for objects that are not citations.
-        if isinstance(block.get(key), list | tuple):
-            for citation in block.children(key):
-                yield from read(citation, text)
+        # Other formats keep other things under these keys, such as bare addresses.
+        listed = block.get(key)
+        for index, item in enumerate(listed if isinstance(listed, list | tuple) else ()):
+            if members := members_of(item):
+                yield from read(Node(members, f"{block.place(key)}[{index}]"), text)
 
 
 def _anthropic(citation: Node, text: str) -> Iterator[Cited]:
@@ -25,7 +27,7 @@ def _anthropic(citation: Node, text: str) -> Iterator[Cited]:
     elif (index := citation.number("document_index")) is not None:
         name = f"document {index}"
     else:
-        name = citation.text("url")
+        name = citation.text("url") if citation.has("cited_text") else ""
     if name:
         yield Cited(0, len(text), name, citation.text("cited_text"), must_exist=True)
 

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from sayso.formats.events import Cited, Event, Message, Passage, ToolCall, ToolResult
 from sayso.formats.tool_errors import reports_error
-from sayso.gate.port import Citation, Evidence, Span
-from sayso.gate.run import arrange_evidence
+from sayso.gate.port import Evidence
+from sayso.gate.run import CitedSpan, arrange_evidence
 
 _QUOTED_ONLY = "A cited source cannot be read, so the provider's quotations from it were taken as its text."
 _NOT_IN_LOG = "A cited source is not in the log, so its claims were checked against the other evidence."
@@ -24,15 +24,18 @@ class _Piece:
     """Those of several passages that are cited, so that a claim is held to the one that it cites."""
     quotes: dict[str, None] = field(default_factory=dict)
     title: str = ""
+    progress: list[str] = field(default_factory=list)
+    """What a call reported while it was still running."""
 
     @cached_property
     def unspaced(self) -> str:
         return "".join(self.evidence.text.split())
 
     def finished(self) -> Evidence:
-        if not self.quotes:
+        if not self.quotes and not self.progress:
             return self.evidence
-        return replace(self.evidence, text="\n".join(filter(None, (self.title, *self.quotes))))
+        texts = (self.title, *self.quotes, *self.progress, self.evidence.text)
+        return replace(self.evidence, text="\n".join(filter(None, texts)))
 
 
 class Seen:
@@ -61,10 +64,9 @@ class Seen:
         last_first = zip(reversed([*self._documents, *calls]), reversed(self.evidence), strict=False)
         ids = {piece: evidence.id for piece, evidence in last_first}
         self.citations = tuple(
-            (
-                Span(each.start, each.end),
-                Citation(ids[piece], _excerpt(each, piece)) if piece else Citation(each.name),
-            )
+            CitedSpan(each.start, each.end, ids[piece], _excerpt(each, piece))
+            if piece
+            else CitedSpan(each.start, each.end, each.name)
             for each, piece in bound
         )
 
@@ -152,8 +154,9 @@ class _Pairing:
         self.begin_turn()
         piece = self.calls[index]
         failed = reports_error(result.text) if result.failed is None else result.failed
-        text = "\n".join(filter(None, (piece.evidence.text, result.text)))
-        piece.evidence = replace(piece.evidence, text=text, status="error" if failed else "ok")
+        if piece.evidence.text:
+            piece.progress.append(piece.evidence.text)
+        piece.evidence = replace(piece.evidence, text=result.text, status="error" if failed else "ok")
         return piece
 
     def _next_waiting(self, key: tuple[str, str | None]) -> int | None:

@@ -108,6 +108,7 @@ class _Story:
         if call_id in self._told or None in self._told or (call_id is None and self._told):
             self._failures[call_id if call_id in self._told else None].append(span.failed)
             return
+        self.events.append(Message("user", "", self._messages))  # An answer just before is still an answer.
         call = ToolCall(call_id, tool, said.text("gen_ai.tool.call.arguments") or None)
         self._spans_of_calls[_key(call)] += 1
         if self._spans_of_calls[_key(call)] > self._counts[_key(call)]:
@@ -132,7 +133,7 @@ def _has_output(span: Span) -> bool:
 
 def _listed(span: Span, key: str) -> list[Any] | None:
     """An attribute that is a list, or JSON text of one. `None` if it was cut short."""
-    value = span.attributes.get(key) or []
+    value: Any = span.attributes.get(key) or []
     try:
         value = json.loads(value) if isinstance(value, str) else value
     except (ValueError, RecursionError):

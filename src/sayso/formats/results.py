@@ -34,9 +34,14 @@ _BODIES = {
     "search_result": ("content",),
     "uploaded-file": ("file_id",),
 }
-_KEYS_OF_TEXT = frozenset(
-    {"type", "text", "id", "index", "annotations", "citations", "cache_control", "meta", "_meta", "extras"}
+_KEYS_OF_BLOCKS = frozenset(
+    {
+        *(key for keys in _BODIES.values() for key in keys),
+        *("type", "id", "index", "annotations", "citations", "cache_control", "meta", "_meta", "extras"),
+        *("mime_type", "mimeType", "source_type", "detail", "filename"),
+    }
 )
+_EVERYDAY_WORDS = ("text", "image", "audio", "video", "file")
 _SIGNS_OF_WRAPPING = ("type", "content", "Content", "jsonrpc", "resultType")
 # Python's parser needs about a hundred times the text's size. A longer result stays the text that it is.
 _LONGEST_LITERAL = 1_000_000
@@ -123,7 +128,9 @@ def _is_block(item: object) -> bool:
         return members_of(members["source"]) is not None
     if kind == "search_result":
         return isinstance(members["content"], list | tuple)
-    return kind != "text" or members.keys() <= _KEYS_OF_TEXT
+    return kind not in _EVERYDAY_WORDS or all(
+        key in _KEYS_OF_BLOCKS for key, member in members.items() if member is not None
+    )
 
 
 def _are_blocks(items: Any) -> bool:

@@ -84,6 +84,8 @@ def _reply_key(node: Node) -> str | None:
         ("output", ("type",)),
         ("steps", ("type",)),
     ):
+        if key in ("output", "steps") and node.has("messages"):
+            break  # Beside "messages", these everyday words are the user's own keys.
         value = node.members.get(key)
         first = members_of(value[0]) if isinstance(value, list | tuple) and value else None
         if first and any(sign in first for sign in signs) and not node.has("type", "role"):

@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sayso.gate.port import Citation, Claim, Span
+from sayso.gate.run import CitedSpan
 
 _WORD = re.compile(r"\w")
 
 
-def with_citations(
-    claims: Sequence[Claim], cited: Sequence[tuple[Span, Citation]], answer: str
-) -> tuple[Claim, ...]:
+def with_citations(claims: Sequence[Claim], cited: Sequence[CitedSpan], answer: str) -> tuple[Claim, ...]:
     """Add each citation to the claims that share a word with its span. An empty span cites backwards."""
     spans = [claim.span or Span(0, 0) for claim in claims]
     starts, ends = [span.start for span in spans], [span.end for span in spans]
     added: defaultdict[int, list[Citation]] = defaultdict(list)
-    for span, citation in cited:
+    for span in cited:
+        citation = Citation(span.invocation_ref, span.excerpt)
         if span.start >= span.end:
             added[bisect_left(starts, span.start) - 1].append(citation)
             continue

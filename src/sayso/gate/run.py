@@ -3,9 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from sayso.gate.port import Citation, Evidence, Span
+from sayso.gate.port import Evidence
+
+
+class CitedSpan(NamedTuple):
+    """A provider's word that some characters of the answer rest on one piece of evidence."""
+
+    start: int
+    end: int
+    invocation_ref: str
+    excerpt: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,12 +29,16 @@ class Run:
     """What the agent gave. `None` if it gave nothing."""
     form: Literal["prose", "claim", "structured"] = "prose"
     """How `output` is read: as text to derive claims from, as one claim, or as Executor output."""
-    citations: tuple[tuple[Span, Citation], ...] = ()
+    citations: tuple[CitedSpan, ...] = ()
     """What a provider says that spans of a prose `output` rest on."""
     verifier_output: object = None
     """A reply that was made elsewhere. Only a verifier that replays is given it."""
     notes: tuple[str, ...] = ()
     """What the report should say about the input, such as text that was left unchecked."""
+
+    def __post_init__(self) -> None:
+        # A run that was stored as JSON has lists here.
+        object.__setattr__(self, "citations", tuple(CitedSpan(*cited) for cited in self.citations))
 
 
 def arrange_evidence(

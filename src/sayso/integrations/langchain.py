@@ -71,12 +71,12 @@ class SaysoMiddleware(AgentMiddleware[_State, Any, Any]):
     @hook_config(can_jump_to=["model"])
     def after_agent(self, state: _State, runtime: object) -> _Update:
         draft = _draft(state)
-        return self._update(state, draft and self._hook.check(draft))
+        return self._update(state, self._hook.check(draft) if draft else None)
 
     @hook_config(can_jump_to=["model"])
     async def aafter_agent(self, state: _State, runtime: object) -> _Update:
         draft = _draft(state)
-        return self._update(state, draft and await self._hook.acheck(draft))
+        return self._update(state, await self._hook.acheck(draft) if draft else None)
 
     def _update(self, state: _State, report: Report | None) -> _Update:
         last, rejected = state["messages"][-1], state.get("sayso_rejected", [])

@@ -40,7 +40,7 @@ _Run = Annotated[
 def build_server(
     *, verifier: Any, field_verifiers: Sequence[Any], timeout_ms: float, store: "Store | None" = None
 ) -> MCPServer:
-    """Return the server. The verifiers are fixed here: a client cannot name one, since that would run code."""
+    """Return the server. A client cannot name a verifier, since that would run code."""
     server = MCPServer("sayso", version=__version__, log_level="WARNING")
 
     @server.tool(annotations=_READ_ONLY)

@@ -41,7 +41,7 @@ class _Seen:
     said: list[Any] = field(default_factory=list)
 
     def send(self, system: str | None, items: list[Any]) -> None:
-        """A handoff or a provider that keeps the history sends only some of it, so the rest is kept."""
+        """A handoff may filter the history or fold it into the agent's words, so the rest is kept."""
         sent = set(map(_identity, items))
         self.items = [item for item in (*self.items, *self.said) if _identity(item) not in sent] + items
         self.system, self.said = system or "", []
@@ -159,8 +159,8 @@ class SaysoGuard:
 def _next_input(
     tripped: OutputGuardrailTripwireTriggered, seen: _Seen, arguments: dict[str, Any]
 ) -> list[Any]:
-    """The history and the feedback, less what a session or the provider will add by itself."""
+    """The history and the feedback, less what a session will add by itself."""
     feedback = {"role": "user", "content": feedback_in(tripped.guardrail_result.output.output_info)}
-    if arguments.get("session") is not None or arguments.get("conversation_id"):
+    if arguments.get("session") is not None:
         return [feedback]
     return [*seen.items, *seen.said, feedback]
