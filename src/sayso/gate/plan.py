@@ -77,7 +77,7 @@ def _read_claims(run: Run, original: str | None) -> tuple[Reading, tuple[NonClai
         return _NO_ANSWER, ()
     if run.form == "claim":
         return Reading((single_claim(original),)), ()
-    parts = derive(original, run.evidence)
+    parts = derive(original, run.evidence, question=run.question)
     only_thought = not parts.claims and all(part.kind == "thinking" for part in parts.non_claims)
     claims = with_citations(parts.claims, run.citations, original) if run.citations else parts.claims
     return _NO_ANSWER if only_thought else Reading(claims), parts.non_claims
