@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any, TypeAlias
 
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
+from sayso.api.rewrite import Rewrite, arewrite_answer, load_rewriter, rewrite_answer
 from sayso.compose import ComposeOptions
 from sayso.compose import compose as write_answer
 from sayso.formats import read_runs
@@ -31,19 +32,25 @@ def check(
     strict: bool | None = None,
     locale: str | None = None,
     compose: ComposeOptions | None = None,
+    rewrite: Rewrite | None = None,
 ) -> Report:
     """Check an answer against the evidence that the agent had seen.
 
     Give a run, a row or a list of messages, or else `answer` and `evidence`. `format` overrides recognition
     by shape. With `structured`, the answer is read as Executor output. `verifier` is a name, `module:attr` or
     a verifier; `model`, `strict` and `locale` go to its constructor. `timeout_ms` bounds each call to it.
+    `rewrite` is `llm` or a function that smooths the composed answer; its text is shown only if it passes.
 
     Bad output and a failing verifier lower the verdict and are never raised. Raises `InputError` for input
     of the wrong shape, and `VerifierUnavailableError` if the verifier cannot be set up.
     """
     to_check = read_run(run, answer, evidence, question, structured=structured, format=format)
     chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
-    return run_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
+    rewriter = load_rewriter(rewrite, verifier, chosen)
+    report = run_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
+    if rewriter is None:
+        return report
+    return rewrite_answer(report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose)
 
 
 async def acheck(
@@ -61,6 +68,7 @@ async def acheck(
     strict: bool | None = None,
     locale: str | None = None,
     compose: ComposeOptions | None = None,
+    rewrite: Rewrite | None = None,
 ) -> Report:
     """`check` without blocking the caller's event loop. The caller's cancellation propagates."""
     from asyncio import to_thread
@@ -69,7 +77,11 @@ async def acheck(
         read_run, run, answer, evidence, question, structured=structured, format=format
     )
     chosen = await to_thread(load_verifier, verifier, model=model, strict=strict or None, locale=locale)
-    return await arun_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
+    rewriter = None if rewrite is None else await to_thread(load_rewriter, rewrite, verifier, chosen)
+    report = await arun_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
+    if rewriter is None:
+        return report
+    return await arewrite_answer(report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose)
 
 
 def read_run(

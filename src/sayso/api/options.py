@@ -4,6 +4,7 @@ from os import PathLike
 from typing import TypedDict
 
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
+from sayso.api.rewrite import Rewrite, load_rewriter
 from sayso.compose import ComposeOptions
 from sayso.gate import ClaimVerifier
 from sayso.records import DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS, check_timeout
@@ -19,6 +20,7 @@ class CheckOptions(TypedDict, total=False):
     strict: bool | None
     locale: str | None
     compose: ComposeOptions | None
+    rewrite: Rewrite | None
 
 
 def check_options(options: CheckOptions) -> None:
@@ -26,9 +28,11 @@ def check_options(options: CheckOptions) -> None:
     if unknown := sorted(options.keys() - CheckOptions.__optional_keys__):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
     check_timeout(options.get("timeout_ms", DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS))
-    load_verifier(
-        options.get("verifier", DEFAULT_VERIFIER),
+    named = options.get("verifier", DEFAULT_VERIFIER)
+    verifier = load_verifier(
+        named,
         model=options.get("model"),
         strict=options.get("strict") or None,
         locale=options.get("locale"),
     )
+    load_rewriter(options.get("rewrite"), named, verifier)

@@ -31,7 +31,7 @@ def load_verifier(spec: object, **options: object) -> Any:
 def load_verifiers(specs: Sequence[object], **options: object) -> list[Any]:
     """`load_verifier` for several. Each gets the options that it takes, and every option must be taken."""
     given = {name: value for name, value in options.items() if value is not None}
-    targets = [_resolve(spec) if isinstance(spec, str) else spec for spec in specs]
+    targets = [resolve(spec) if isinstance(spec, str) else spec for spec in specs]
     taken = [_options_for(target, given) for target in targets]
     names = [spec if isinstance(spec, str) else type(spec).__name__ for spec in specs]
     for option in given:
@@ -41,7 +41,8 @@ def load_verifiers(specs: Sequence[object], **options: object) -> list[Any]:
 
 
 @cache
-def _resolve(spec: str) -> Any:
+def resolve(spec: str) -> Any:
+    """Import what a registered name or `module:attr` stands for, without building it."""
     module, _, attributes = (spec if ":" in spec else _registered(spec)).partition(":")
     if not all(part.isidentifier() for part in f"{module}.{attributes}".split(".")):
         raise InputError(f"the verifier {spec!r} is not of the form module:attr, such as my_checks:Verifier")

@@ -14,7 +14,7 @@ _FAILING = {"low-confid": ("LOW_CONFID", "REJECT"), "reject": ("REJECT",), "neve
 def check(
     files: options.Files,
     verifier: Annotated[
-        str, typer.Option(metavar="NAME|module:attr", help="local, rules, recorded, or one of your own.")
+        str, typer.Option(metavar="NAME|module:attr", help="local, rules, llm, recorded, or your own.")
     ] = "local",
     timeout_ms: options.TimeoutMs = options.DEFAULT_TIMEOUT_MS,
     structured: Annotated[
@@ -39,6 +39,12 @@ def check(
     model: options.Model = None,
     strict: options.Strict = False,
     locale: options.Locale = None,
+    rewrite: Annotated[
+        str | None,
+        typer.Option(
+            metavar="llm|module:attr", help="Have a model smooth the composed answer, and check it again."
+        ),
+    ] = None,
 ) -> None:
     """Check answers against their evidence, claim by claim.
 
@@ -46,6 +52,7 @@ def check(
     verdict reaches --fail-on, and 2 for bad usage or input.
     """
     from sayso.api.registry import load_verifier
+    from sayso.api.rewrite import load_rewriter, rewrite_answer
     from sayso.cli.session import open_session
     from sayso.compose import compose
     from sayso.formats import is_list_of_runs, read_runs
@@ -58,6 +65,7 @@ def check(
         check_timeout(timeout_ms)
         check_format(format)
         chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
+        rewriter = load_rewriter(rewrite, verifier, chosen)
         if not as_json:
             from sayso.cli.report_view import draw_report, draw_summary
         for row in session.rows(files, unpack=is_list_of_runs):
@@ -69,6 +77,8 @@ def check(
             for index, run in enumerate(runs):
                 on_progress = session.progress_through(index, len(runs))
                 report = run_gate(run, chosen, compose, timeout_ms=timeout_ms, on_progress=on_progress)
+                if rewriter is not None:
+                    report = rewrite_answer(report, run, rewriter, chosen, timeout_ms=timeout_ms)
                 if kept:
                     kept.add_report(report, run)
                 verdicts[report.verdict] += 1

@@ -10,13 +10,13 @@ from sayso.records import (
     InputError,
     Outcome,
     VerifierIdentity,
-    VerifierUnavailableError,
     acall_verifier,
     aprepare_verifier,
     call_verifier,
     identify,
     prepare_verifier,
 )
+from sayso.records.errors import PreparationFailedError
 from sayso.records.port import member_of
 
 DEFAULT_CLAIMS_PER_CALL = 8
@@ -96,7 +96,7 @@ class Calls:
             return []
         try:
             prepare_verifier(self._verifier)
-        except VerifierUnavailableError as error:
+        except PreparationFailedError as error:
             return self._unprepared(error, requests)
         workers = min(self._profile.max_concurrency, len(requests))
         if workers == 1:
@@ -120,7 +120,7 @@ class Calls:
             return []
         try:
             await aprepare_verifier(self._verifier)
-        except VerifierUnavailableError as error:
+        except PreparationFailedError as error:
             return self._unprepared(error, requests)
         places = asyncio.Semaphore(self._profile.max_concurrency)
 
@@ -148,10 +148,7 @@ class Calls:
         self._timeouts_in_a_row = self._timeouts_in_a_row + 1 if outcome.failure == "timeout" else 0
         return outcome
 
-    def _unprepared(self, error: VerifierUnavailableError, requests: Sequence[ClaimRequest]) -> list[Outcome]:
-        """A verifier that says it is unavailable stops the check. Any other failure is an abstention."""
-        wrapped_by_runner = f"the verifier {self._profile.identity.id!r} cannot be prepared: "
-        if not str(error).startswith(wrapped_by_runner):
-            raise error
+    def _unprepared(self, error: PreparationFailedError, requests: Sequence[ClaimRequest]) -> list[Outcome]:
+        """Only a verifier that says it is unavailable stops the check. This failure is an abstention."""
         logger.warning("%s", error)
         return [Outcome(failure="error" if error.__cause__ else "timeout")] * len(requests)

@@ -11,3 +11,7 @@ class InputError(SaysoError, ValueError):
 
 class VerifierUnavailableError(SaysoError):
     """A verifier cannot be set up, for instance without its model. The message says what to do."""
+
+
+class PreparationFailedError(VerifierUnavailableError):
+    """A verifier's `prepare()` hung, or raised an error of another kind, which is then the `__cause__`."""

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -9,7 +10,7 @@ from time import monotonic
 from typing import Any, Literal
 
 from sayso.records._calls import Call, Lane, lane_of, start
-from sayso.records.errors import InputError, VerifierUnavailableError
+from sayso.records.errors import InputError, PreparationFailedError, VerifierUnavailableError
 from sayso.records.port import SupportInput, SupportVerdict, VerifierIdentity, identify, member_of
 from sayso.records.record import Binding, CandidateVerification, bind, canonical_time, seal
 
@@ -24,6 +25,7 @@ _LOGGED_CHARACTERS = 400
 _QUOTE_CHARACTERS = 16
 
 _log = logging.getLogger("sayso.records")
+_deadline: ContextVar[float] = ContextVar("sayso_deadline")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,12 @@ def check_timeout(timeout_ms: float) -> None:
     is_number = isinstance(timeout_ms, int | float) and not isinstance(timeout_ms, bool)
     if not is_number or not 0 < timeout_ms <= MAX_SUPPORT_VERIFIER_TIMEOUT_MS:
         raise InputError(f"timeout_ms must be a number above 0 and at most {MAX_SUPPORT_VERIFIER_TIMEOUT_MS}")
+
+
+def seconds_left() -> float:
+    """Inside a verifier's method, the time until its call is given up. Elsewhere, the default timeout."""
+    now = monotonic()
+    return max(_deadline.get(now + DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS / 1000) - now, 0.0)
 
 
 def run_support_verifier(
@@ -136,7 +144,12 @@ def _checked(
     method = member_of(verifier, method_name)
     if not callable(method):
         raise InputError(f"the verifier {_name(verifier)} has no {method_name}() method")
-    return lane_of(verifier), partial(method, argument)
+    return lane_of(verifier), partial(_with_deadline, method, argument, timeout_ms / 1000)
+
+
+def _with_deadline(method: Callable[[object], Any], argument: object, seconds: float) -> Any:
+    _deadline.set(monotonic() + seconds)  # In the call's own copy of the context.
+    return method(argument)
 
 
 def _preparation(verifier: object, lane: Lane, *, insist: bool = False) -> Call | None:
@@ -175,7 +188,7 @@ def _require_prepared(verifier: object, lane: Lane, preparation: Call) -> None:
     if isinstance(error, VerifierUnavailableError):
         raise error
     cause = f"{type(error).__name__}: {error}" if error else f"not ready after {preparation.seconds:g} s"
-    raise VerifierUnavailableError(f"the verifier {_name(verifier)} cannot be prepared: {cause}") from error
+    raise PreparationFailedError(f"the verifier {_name(verifier)} cannot be prepared: {cause}") from error
 
 
 def _outcome(verifier: object, method_name: str, call: Call, argument: object) -> Outcome:

@@ -1,7 +1,10 @@
 """Text to token ids, never cut or padded, and never read as the model's control tokens."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tokenizers import Encoding, Tokenizer, normalizers
 
@@ -15,21 +18,30 @@ class TextEncoder:
         with reading(file):
             source = file.read_text(encoding="utf-8-sig")
             tokenizer = Tokenizer.from_str(source)
-        tokenizer.padding = None
-        tokenizer.truncation = None
         # A Unigram vocabulary lists "[SEP]" as an ordinary piece too, so `encode_special_tokens` is not
         # enough. The split comes last because normalising can itself produce one, from "［SEP］".
         own = [tokenizer.normalizer] if tokenizer.normalizer else []
         splits = [normalizers.Replace(token, f"{token[0]} {token[1:]}") for token in _control_tokens(source)]
         tokenizer.normalizer = normalizers.Sequence([*own, *splits])
-        self._tokenizer = tokenizer.compile()
+        self._encode = _plain_encoder(tokenizer)
         self.pair_overhead = len(self.encode_pair("", ""))
 
     def count(self, text: str) -> int:
-        return len(self._tokenizer.encode(_valid(text), add_special_tokens=False, encode_special_tokens=True))
+        return len(self._encode(_valid(text), add_special_tokens=False))
 
     def encode_pair(self, premise: str, hypothesis: str) -> Encoding:
-        return self._tokenizer.encode((_valid(premise), _valid(hypothesis)), encode_special_tokens=True)
+        return self._encode((_valid(premise), _valid(hypothesis)))
+
+
+def _plain_encoder(tokenizer: Any) -> Callable[..., Encoding]:
+    """Serves tokenizers 1.x and also 0.23, which is the newest that transformers can be installed with."""
+    if hasattr(tokenizer, "compile"):
+        tokenizer.padding = tokenizer.truncation = None
+        return partial(tokenizer.compile().encode, encode_special_tokens=True)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True
+    return lambda text, **options: tokenizer.encode(*([text] if isinstance(text, str) else text), **options)
 
 
 def _control_tokens(source: str) -> list[str]:
