@@ -34,5 +34,5 @@ $(BIN)/python:
 # The baselines get an environment of their own, so that Sayso is timed with no torch installed.
 .venv-baselines/installed:
 	$(PYTHON) -m venv .venv-baselines
-	.venv-baselines/bin/python -m pip install --quiet --disable-pip-version-check torch==2.13.0 'transformers>=5' sentencex
+	.venv-baselines/bin/python -m pip install --quiet --disable-pip-version-check torch==2.13.0 'transformers>=5'
 	touch $@

@@ -1,27 +1,23 @@
-"""Accuracy and speed of the field verifiers: `python benchmarks/fields.py [--no-model]`.
+"""Accuracy and speed of the field verifiers: `python -m benchmarks.fields [--no-model]`.
 
 Each data set is split by document. Errors were read on the "tuning" half only.
 """
 
 import argparse
 import hashlib
-import json
+import sys
 import time
-from pathlib import Path
 
+from benchmarks.common import SHARED, Targets, read_rows
 from sayso.records import SupportInput, run_support_verifier
 from sayso_verifiers.fields import FIELD_RULES_VERSION, ModelFieldJudge, RuleFieldJudge
 from sayso_verifiers.nli import ModelChoice
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+ACCURACY_TARGETS = {"fields-sroie": 0.95, "fields-kleister-nda": 0.92}
 
 
 class Rules(RuleFieldJudge):
     id, version, method = "rules", FIELD_RULES_VERSION, "deterministic"
-
-
-def read_rows(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def input_of(row):
@@ -38,19 +34,16 @@ def results_of(row, judges):
     return [judge.verify(input_of(row))["result"] for judge in judges]
 
 
-def print_speed(rows):
+def measure_speed(targets, rows):
     rules, inputs = Rules(), [input_of(row) for row in rows]
-    started, cpu_started = time.perf_counter(), time.process_time()
+    started = time.perf_counter()
     for each in inputs:
         run_support_verifier(rules, each)
-    wall, cpu = time.perf_counter() - started, time.process_time() - cpu_started
-    print(
-        f"rules, cold, through the runner: {len(rows) / wall:.0f} fields a second, "
-        f"{len(rows) / cpu:.0f} a CPU second"
-    )
+    speed = len(rows) / (time.perf_counter() - started)
+    targets.at_least("rules, cold, through the runner: receipt fields a second", speed, 500)
 
 
-def print_accuracy(name, rows, judges):
+def measure_accuracy(targets, name, rows, judges):
     for half in ("tuning", "held out"):
         judged = [
             (row["label"] == "supported", results_of(row, judges)) for row in rows if half_of(row) == half
@@ -63,31 +56,31 @@ def print_accuracy(name, rows, judges):
                 f"{name:20} {half:9} {label:16} {len(judged):4} rows  true passed {rates[0]:.3f}  "
                 f"wrong caught {rates[1]:.3f}  balanced accuracy {sum(rates) / 2:.3f}"
             )
+    targets.at_least(f"{name}: held-out balanced accuracy", sum(rates) / 2, ACCURACY_TARGETS[name])
 
 
-def print_cases(cases, judges):
+def measure_cases(targets, cases, judges):
     right = 0
     for case in cases:
         said = set(results_of(case, judges)) - {"abstain"} or {"abstain"}
         right += said <= set(case["expect"]["result"])
-    print(f"everyday cases: {right} of {len(cases)} right")
+    targets.at_least(f"everyday cases right, of {len(cases)}", right / len(cases), 0.9)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-model", action="store_true", help="measure the rules alone")
     arguments = parser.parse_args()
-    if not SHARED.is_dir():
-        print(f"Skipped: no benchmark data at {SHARED}")
-        return
-    sets = {
-        name: read_rows(SHARED / "data" / f"{name}.jsonl") for name in ("fields-sroie", "fields-kleister-nda")
-    }
-    print_speed(sets["fields-sroie"])
+    targets, sets = (
+        Targets(),
+        {name: read_rows(SHARED / "data" / f"{name}.jsonl") for name in ACCURACY_TARGETS},
+    )
+    measure_speed(targets, sets["fields-sroie"])
     judges = [RuleFieldJudge()] + ([] if arguments.no_model else [ModelFieldJudge(ModelChoice().load())])
     for name, rows in sets.items():
-        print_accuracy(name, rows, judges)
-    print_cases(read_rows(SHARED / "cases" / "fields.jsonl"), judges)
+        measure_accuracy(targets, name, rows, judges)
+    measure_cases(targets, read_rows(SHARED / "cases" / "fields.jsonl"), judges)
+    sys.exit(targets.missed)
 
 
 if __name__ == "__main__":
