@@ -1,6 +1,5 @@
 """The `--store` option, and the `sayso records` commands that work on a store."""
 
-import csv
 import io
 import re
 import sys
@@ -36,7 +35,6 @@ _LINES_AT_ONCE = 200
 _BYTES_AT_ONCE = 2**24
 _AGE = re.compile(r"([0-9]{1,9}) ?(s|m|h|d|w|seconds?|minutes?|hours?|days?|weeks?)")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
-_CSV_COLUMNS = ("subject", "field", "status", "value", "action", "by", "at", "reason", "candidateId", "key")
 
 
 def optional_store(location: str | None) -> AbstractContextManager["Store | None"]:
@@ -180,14 +178,11 @@ def decided(
 
 
 def _write_csv(values: Iterable[Mapping[str, object]], out: TextIO) -> None:
-    from sayso.cli.fields_csv import spreadsheet_cell
+    from sayso.fields.spreadsheet import decided_csv
 
     if isinstance(out, io.TextIOWrapper):
         out.reconfigure(encoding="utf-8")
-    out.write("\ufeff")  # Without the mark, Excel reads the file in a local code page.
-    writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    writer.writerow(_CSV_COLUMNS)
-    writer.writerows([spreadsheet_cell(each.get(name, "")) for name in _CSV_COLUMNS] for each in values)
+    out.writelines(decided_csv(values))
 
 
 def _count(number: int, noun: str) -> str:

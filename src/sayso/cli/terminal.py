@@ -1,15 +1,10 @@
 """Prints text that came from users, models and tools so that a terminal only ever shows it."""
 
-import re
 import sys
 
-# Control characters, and those that reorder a line or break it unseen.
-_ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from sayso.inert import inert
 
-
-def inert(text: str) -> str:
-    """Spell out every character that a terminal would act on, except tabs and line breaks."""
-    return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+__all__ = ["inert", "one_line", "warn"]
 
 
 def one_line(text: str, limit: int | None = None) -> str:

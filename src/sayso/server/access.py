@@ -3,7 +3,7 @@
 import hmac
 import secrets
 import time
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote, unquote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -11,6 +11,7 @@ from starlette.responses import Response
 
 SESSION_COOKIE, CSRF_COOKIE, CSRF_FIELD, CSRF_HEADER = "sayso_session", "sayso_csrf", "csrf", "x-csrf-token"
 SESSION_SECONDS = 12 * 3600
+_NAME_COOKIE, _NAME_CHARACTERS = "sayso_name", 200
 _MAX_FORM_FIELDS = 200
 
 
@@ -42,6 +43,15 @@ def set_cookie(request: Request, response: Response, name: str, value: str) -> N
     # Lax, so that a link to a report works from a chat or a mail. No GET changes anything.
     is_https = request.scope["scheme"] == "https" or request.headers.get("origin", "").startswith("https:")
     response.set_cookie(name, value, httponly=True, samesite="lax", secure=is_https)
+
+
+def remember_name(request: Request, response: Response, name: str) -> None:
+    """Keep what a reviewer typed, to fill in their next form. It proves nothing."""
+    set_cookie(request, response, _NAME_COOKIE, quote(name[:_NAME_CHARACTERS], safe=""))
+
+
+def remembered_name(request: Request) -> str:
+    return unquote(request.cookies.get(_NAME_COOKIE, ""))
 
 
 def csrf_token(request: Request) -> str:

@@ -8,9 +8,10 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from sayso import __version__
-from sayso.server import checking, openapi, sign_in, stored
+from sayso.server import checking, openapi, pages, sign_in, stored
 from sayso.server.guard import HEALTH, Guard
-from sayso.server.replies import error_reply, json_reply
+from sayso.server.pages.shell import failure
+from sayso.server.replies import json_reply
 from sayso.server.service import CurrentService, Service
 
 _operations = APIRouter(tags=["Operations"])
@@ -29,8 +30,8 @@ async def metrics(service: CurrentService) -> Response:
     return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
 
-async def _on_error(_: Request, error: Exception) -> Response:
-    return error_reply(error)
+async def _on_error(request: Request, error: Exception) -> Response:
+    return failure(request, error)
 
 
 def create_app(service: Service) -> FastAPI:
@@ -50,7 +51,7 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     app.add_middleware(Guard, service=service)
-    for router in (checking.router, stored.router, _operations, sign_in.router):
+    for router in (checking.router, stored.router, _operations, sign_in.router, *pages.ROUTERS):
         app.include_router(router)
     vars(app)["openapi"] = lambda: openapi.describe(app, needs_token=bool(service.settings.token))
     return app

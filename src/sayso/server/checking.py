@@ -42,8 +42,8 @@ class _Body:
         return json_reply(results[0], headers=headers) if self.form == "one" else json_reply(results)
 
 
-def _read_body(content: bytes, kind: str, limit: int) -> _Body:
-    rows = _at_most(limit, _read_lines("the body", enumerate(io.BytesIO(content), 1)))
+def _read_body(content: bytes, kind: str, limit: int, name: str = "the body") -> _Body:
+    rows = _at_most(limit, _read_lines(name, enumerate(io.BytesIO(content), 1)))
     if rows[0].line is not None and kind in _JSON_LINES_TYPES:
         return _Body(rows, "lines")
     if len(rows) > 1 and kind != "application/json" and any(row.error is None for row in rows):
@@ -115,6 +115,18 @@ def _check(service: Service, body: _Body, verifier: str | None, **reading: Any) 
     if body.form == "one" and is_plural:
         body = replace(body, form="array")
     return body.reply(results, {"Location": f"/v1/reports/{checked[0].key}"} if checked else None)
+
+
+def read_pasted(service: Service, text: str) -> list[Run]:
+    """Return the runs in what a person pasted. One bad row refuses them all."""
+    limit, runs = service.settings.max_rows, []
+    content = text.encode(errors="replace")
+    for row in _unpacked(_read_body(content, "application/json", limit, "the text").rows):
+        try:
+            runs += read_runs(row.value)
+        except InputError as error:
+            raise InputError(f"{row.place}: {error}") from None
+    return _at_most(limit, iter(runs))
 
 
 def _unpacked(rows: Sequence[Row]) -> Iterator[Row]:

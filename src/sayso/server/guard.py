@@ -12,7 +12,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sayso.server import access, origins
-from sayso.server.replies import JSON_LINES, error_reply, overloaded
+from sayso.server.pages.shell import failure
+from sayso.server.replies import JSON_LINES, overloaded
 from sayso.server.service import Service
 from sayso.server.sign_in import CHALLENGE, SIGN_IN, sign_in_form
 
@@ -59,7 +60,7 @@ class Guard:
         except ClientDisconnect:
             pass
         except Exception as error:
-            reply = error_reply(error)
+            reply = failure(exchange.request, error)
             if not exchange.status:
                 await exchange.refuse(reply)
         finally:

@@ -2,23 +2,35 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from sayso.fields import AlreadyDecidedError
 from sayso.records import InputError, SaysoError, VerifierUnavailableError
 from sayso.store import NotFoundError, StoreError, StoreUnavailableError
 
 JSON_LINES = "application/x-ndjson"
+_LINES_AT_ONCE = 500
 _log = logging.getLogger("sayso.server")
 
 
 def json_reply(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
     """Write JSON as the command line does: in ASCII, which can carry any text."""
     return Response(json.dumps(value) + "\n", status, headers, "application/json")
+
+
+def json_lines(values: Iterable[object]) -> Iterator[str]:
+    return (json.dumps(value) + "\n" for value in values)
+
+
+def streamed(lines: Iterator[str], kind: str, headers: Mapping[str, str] | None = None) -> Response:
+    chunks = iter(lambda: "".join(islice(lines, _LINES_AT_ONCE)), "")
+    # The first is read now, while a failure can still have a status.
+    return StreamingResponse(chain([next(chunks, "")], chunks), 200, headers, kind)
 
 
 def overloaded() -> HTTPException:

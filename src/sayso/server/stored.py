@@ -1,10 +1,8 @@
 """Reading what is stored, and deciding fields."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
-from itertools import chain, islice
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
@@ -17,7 +15,7 @@ from sayso.gate import Report, Verdict
 from sayso.records import InputError, wire
 from sayso.records.record import canonical_time
 from sayso.server import openapi
-from sayso.server.replies import JSON_LINES, json_reply
+from sayso.server.replies import JSON_LINES, json_lines, json_reply, streamed
 from sayso.server.service import CurrentService
 from sayso.store import NotFoundError, Page, StoredField
 from sayso.store.paging import DEFAULT_LIMIT, MAX_LIMIT
@@ -141,11 +139,4 @@ def _read_decision(content: bytes) -> tuple[Decision, int]:
 @router.get("/decided", response_class=StreamingResponse)
 def decided_values(service: CurrentService) -> Response:
     """JSON Lines: the decision that holds for each decided field, with its value if it was accepted."""
-    chunks = _in_chunks(service.store.decided_values())
-    # The first is read now, while a failure can still have a status.
-    return StreamingResponse(chain([next(chunks, "")], chunks), media_type=JSON_LINES)
-
-
-def _in_chunks(values: Iterator[dict[str, Any]]) -> Iterator[str]:
-    while chunk := "".join(json.dumps(value) + "\n" for value in islice(values, MAX_LIMIT)):
-        yield chunk
+    return streamed(json_lines(service.store.decided_values()), JSON_LINES)

@@ -1,0 +1,42 @@
+"""Answer views as one file that needs nothing else, in parts that can be written as they come."""
+
+import base64
+import hashlib
+
+from markupsafe import Markup
+
+from sayso.gate import Report, Run
+from sayso.page.answer import AnswerView
+from sayso.page.rendering import render, static_text
+
+_MOST_LISTED = 2000
+
+
+class Document:
+    def __init__(self) -> None:
+        self._verdicts = dict.fromkeys(("PASS", "LOW_CONFID", "REJECT"), 0)
+        self._listed: list[tuple[str, str]] = []
+
+    def opening(self) -> str:
+        style, script = static_text("base.css", "sources.css", "answer.css"), static_text("choose.js")
+        policy = (
+            f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
+            "base-uri 'none'; form-action 'none'"
+        )
+        return render("file_opening.html", policy=policy, style=Markup(style), script=Markup(script))
+
+    def add(self, report: Report, run: Run | None) -> str:
+        self._verdicts[report.verdict] += 1
+        if len(self._listed) < _MOST_LISTED:
+            self._listed.append((report.id, report.verdict))
+        name = f"r{sum(self._verdicts.values())}"
+        return render("report.html", view=AnswerView(report, run), name=name, address=None, stored_at=None)
+
+    def closing(self, *, is_complete: bool) -> str:
+        return render(
+            "file_closing.html", verdicts=self._verdicts, listed=self._listed, is_complete=is_complete
+        )
+
+
+def _digest(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
