@@ -171,3 +171,20 @@ def test_the_example_in_the_docs_runs(server):
     (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     exec(example, names := {})
     assert names["report"].verdict == "PASS"
+
+
+@pytest.mark.parametrize(
+    ("excerpt", "labels"),
+    [
+        ("a gift included", []),
+        ("Is a gift included? Is it wrapped?", []),
+        ("ordered a lamp", ["reasonable_inference"]),
+        ("I ordered a lamp. Is a gift included?", ["reasonable_inference"]),
+    ],
+)
+def test_what_the_user_stated_is_an_inference_and_what_they_asked_is_nothing(server, excerpt, labels):
+    server.script = [checks(check(ref="user", excerpt=excerpt))]
+    question = "I ordered a lamp. Is a gift included? Is it wrapped?"
+    report = sayso.check(answer="It is a lamp.", evidence=["Shipped."], question=question, verifier="llm")
+    assert [each.verification for each in report.self_evaluation.claim_checks] == labels
+    assert reasons(report) == ({} if labels else {"c1": "malformed"})

@@ -121,7 +121,7 @@ def test_what_cannot_rewrite_is_refused(rewrite):
 
 def test_the_command_rewrites_through_the_endpoint(server):
     def judge(data):
-        ref = data["evidence"][0]["id"]
+        ref = next(piece["id"] for piece in data["evidence"] if piece["kind"] == "document")
         quotes = {claim["claim_id"]: None if "gift" in claim["text"] else "81" for claim in data["claims"]}
         return checks(*(check(name, ref=ref, excerpt=quote) for name, quote in quotes.items()))
 

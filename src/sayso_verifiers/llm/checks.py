@@ -12,6 +12,9 @@ from sayso.gate.labels import LABELS, SUPPORTED
 from sayso.gate.port import AbstainReason, ClaimAbstention, ClaimFinding, Quote
 from sayso_verifiers.llm.completion import NoAnswerError
 from sayso_verifiers.llm.packing import Prompt
+from sayso_verifiers.reading.layout import sentences
+
+_QUESTION_MARKS = ("?", "?!", "؟")
 
 
 class _Reply(BaseModel):
@@ -67,17 +70,33 @@ def _check(
     said = [quote for quote in check.evidence or () if _says_something(quote, sources)]
     if not all(q.invocation_ref in sources and sources[q.invocation_ref].holds(q.excerpt) for q in said):
         return abstention(claim.id, "malformed", "the judge quoted text that is not in the evidence named")
-    if check.verification in SUPPORTED:
+    label = check.verification
+    if label in SUPPORTED:
         said = [quote for quote in said if quote.invocation_ref in claim.evidence_ids]
         if not said:
             return abstention(claim.id, "malformed", "the judge passed it without quoting its own evidence")
-    detail = check.detail or LABELS[check.verification].meaning
+        said = [quote for quote in said if not _is_only_asked(quote, sources[quote.invocation_ref])]
+        if not said:
+            return abstention(claim.id, "malformed", "the judge passed it on the user's question alone")
+        if all(sources[quote.invocation_ref].evidence.kind == "user" for quote in said):
+            label = "reasonable_inference"
+    detail = check.detail or LABELS[label].meaning
     return {
         "claim_id": claim.id,
-        "verification": check.verification,
+        "verification": label,
         "detail": f"{detail} ({note})" if note else detail,
         "evidence": [Quote(invocation_ref=quote.invocation_ref, excerpt=quote.excerpt) for quote in said],
     }
+
+
+def _is_only_asked(quote: _Quote, source: Source) -> bool:
+    """Whether the user wrote it in questions alone, which support nothing."""
+    if source.evidence.kind != "user":
+        return False
+    excerpt = normalise(quote.excerpt)
+    said = (normalise(piece.text) for piece in sentences(source.evidence.text))
+    touched = [sentence for sentence in said if excerpt in sentence or sentence in excerpt]
+    return bool(touched) and all(sentence.endswith(_QUESTION_MARKS) for sentence in touched)
 
 
 def _says_something(quote: _Quote, sources: Mapping[str, Source]) -> bool:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sayso_verifiers.llm.endpoint import Endpoint
 
 # Raise this with any change to how evidence is selected, a field is worded or a reply is read.
-_REVISION = 1
+_REVISION = 2
 _TEMPLATE_TOKENS = 64
 
 _log = logging.getLogger("sayso.llm")
