@@ -5,6 +5,7 @@ from typing import Any, Unpack
 
 from sayso.api.check import Checkable, check, read_run
 from sayso.api.options import CheckOptions
+from sayso.api.retry import rewriting_only_a_pass
 from sayso.gate import Report, Run
 from sayso.gate.gatekeeper import shorten
 from sayso.gate.report import Problem
@@ -32,7 +33,7 @@ def assert_supported(
     __tracebackhide__ = True
     structured = options.get("structured", False)
     to_check = read_run(run, answer, evidence, question, structured=structured, format=format)
-    report = check(to_check, **options)
+    report = check(to_check, **rewriting_only_a_pass(options, to_check))
     if report.verdict != "PASS":
         raise AssertionError("\n".join(_explained(report, to_check)))
     return report

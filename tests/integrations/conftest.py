@@ -1,6 +1,6 @@
 import pytest
 
-from tests.integrations.shop import Numbers
+from tests.integrations.shop import Numbers, Rewriter
 
 
 @pytest.fixture(autouse=True)
@@ -14,6 +14,11 @@ def no_telemetry(monkeypatch):
 @pytest.fixture
 def verifier():
     return Numbers()
+
+
+@pytest.fixture
+def rewriter():
+    return Rewriter()
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ FALSE = "The lamp costs $45. Returns are free for 30 days."
 COMPOSED = (
     "Returns are free for 30 days.\n\nPart of this answer was withheld because it could not be verified."
 )
+REWRITTEN = COMPOSED.replace("Returns", "Your returns")
 
 
 class Numbers:
@@ -51,6 +52,17 @@ class Scoring(Numbers):
     def verify(self, input):
         print("verifying", flush=True)
         return {"result": "supported", "score": 0.8125}
+
+
+class Rewriter:
+    """Rewords what is left of `FALSE`."""
+
+    def __init__(self):
+        self.drafts = []
+
+    def rewrite(self, draft):
+        self.drafts.append(draft)
+        return draft.replace("Returns", "Your returns")
 
 
 def verdicts(reports):

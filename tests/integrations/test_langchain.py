@@ -14,7 +14,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 import sayso
 from sayso.integrations import AnswerWithheldError
 from sayso.integrations.langchain import SaysoMiddleware
-from tests.integrations.shop import COMPOSED, FALSE, PRICE, QUESTION, SYSTEM, TRUE, fail, verdicts
+from tests.integrations.shop import COMPOSED, FALSE, PRICE, QUESTION, REWRITTEN, SYSTEM, TRUE, fail, verdicts
 
 ASK = {"messages": [("user", QUESTION)]}
 
@@ -96,3 +96,9 @@ def test_a_typed_output_is_retried_and_then_withheld(options, verifier):
     with pytest.raises(AnswerWithheldError):
         quoting(45, 45)
     verifier.assert_saw_only_real_evidence()
+
+
+def test_only_the_answer_that_is_shown_is_rewritten(ask, options, rewriter):
+    ask(shop(SaysoMiddleware(observe=True, rewrite=rewriter, **options), FALSE)[0])
+    state = ask(shop(SaysoMiddleware(rewrite=rewriter, **options), FALSE, FALSE)[0])
+    assert (state["messages"][-1].text, rewriter.drafts) == (REWRITTEN, [SYSTEM])

@@ -12,7 +12,7 @@ from agents.testing import ScriptedModel, assistant_message, function_call
 import sayso
 from sayso.integrations import AnswerWithheldError
 from sayso.integrations.openai_agents import SaysoGuard
-from tests.integrations.shop import COMPOSED, FALSE, PRICE, QUESTION, SYSTEM, TRUE, fail, verdicts
+from tests.integrations.shop import COMPOSED, FALSE, PRICE, QUESTION, REWRITTEN, SYSTEM, TRUE, fail, verdicts
 
 agents.set_tracing_disabled(True)
 
@@ -112,4 +112,16 @@ def test_a_typed_output_is_retried_and_then_withheld(options, verifier):
     assert ask(guard, shop(wrong, right, output_type=Quote)).final_output == Quote(price=40)
     with pytest.raises(AnswerWithheldError):
         ask(guard, shop(wrong, wrong, output_type=Quote))
+    verifier.assert_saw_only_real_evidence()
+
+
+def test_only_the_answer_that_is_shown_is_rewritten(options, rewriter):
+    result = ask(SaysoGuard(rewrite=rewriter, **options), shop(FALSE, FALSE))
+    assert (result.final_output, rewriter.drafts) == (REWRITTEN, [SYSTEM])
+
+
+@pytest.mark.parametrize("history", ["conversation_id", "previous_response_id"])
+def test_observing_works_when_the_provider_keeps_the_history(options, verifier, reports, history):
+    result = ask(SaysoGuard(observe=True, **options), shop(TRUE), **{history: "earlier"})
+    assert (result.final_output, result.output_guardrail_results, verdicts(reports)) == (TRUE, [], ["PASS"])
     verifier.assert_saw_only_real_evidence()

@@ -11,7 +11,7 @@ from pydantic_ai.models.function import FunctionModel
 import sayso
 from sayso.integrations import AnswerWithheldError
 from sayso.integrations.pydantic_ai import output_validator
-from tests.integrations.shop import COMPOSED, FALSE, PRICE, QUESTION, SYSTEM, TRUE, fail, verdicts
+from tests.integrations.shop import COMPOSED, FALSE, PRICE, QUESTION, REWRITTEN, SYSTEM, TRUE, fail, verdicts
 
 
 class Quote(BaseModel):
@@ -88,3 +88,16 @@ def test_an_image_from_a_tool_is_named(options, reports):
     image = BinaryContent(b"\x89PNG", media_type="image/png")
     ask(shop(output_validator(**options), TRUE, result=[PRICE, image]))
     assert (verdicts(reports), "image/png" in reports[0].notes[0]) == (["PASS"], True)
+
+
+def test_only_the_answer_that_is_shown_is_rewritten(options, rewriter):
+    result = ask(shop(output_validator(rewrite=rewriter, **options), FALSE, FALSE))
+    assert (result.output, rewriter.drafts) == (REWRITTEN, [SYSTEM])
+
+
+def test_an_async_on_report_is_refused_since_it_would_never_run(verifier):
+    async def send(report):
+        pass
+
+    with pytest.raises(sayso.InputError, match="plain function"):
+        output_validator(observe=True, verifier=verifier, on_report=send)

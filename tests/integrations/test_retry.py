@@ -7,7 +7,7 @@ import sayso
 from sayso.gate.retry import RETRY_OPENING
 from sayso.testing import assert_supported
 from tests.gate.scripted import Scripted
-from tests.integrations.shop import COMPOSED, FALSE, PRICE, QUESTION, SYSTEM, TRUE
+from tests.integrations.shop import COMPOSED, FALSE, PRICE, QUESTION, REWRITTEN, SYSTEM, TRUE
 
 
 def row(answer, **more):
@@ -118,3 +118,20 @@ def test_assert_supported_fails_with_the_claim_and_its_evidence(verifier):
 def test_assert_supported_fails_when_the_verifier_does():
     with pytest.raises(AssertionError, match="unchecked: the verifier failed"):
         assert_supported(row(TRUE), verifier=Scripted(lambda request: 1 / 0))
+
+
+def test_only_the_answer_that_is_returned_is_rewritten(loop, verifier, rewriter):
+    report = loop(lambda feedback: row(FALSE), verifier=verifier, rewrite=rewriter)
+    assert (report.answer, rewriter.drafts) == (REWRITTEN, [SYSTEM])
+
+
+def test_structured_output_that_passes_at_once_is_rewritten(loop, verifier, rewriter):
+    claims = [{"id": "c1", "text": SYSTEM, "evidence": [{"invocation_ref": "2"}]}]
+    run = row(None, executor_output={"claims": claims})
+    assert loop(lambda feedback: run, verifier=verifier, rewrite=rewriter).answer.startswith("Your returns")
+
+
+def test_a_failing_assertion_asks_for_no_rewrite(verifier, rewriter):
+    with pytest.raises(AssertionError, match="LOW_CONFID"):
+        assert_supported(row(FALSE), verifier=verifier, rewrite=rewriter)
+    assert rewriter.drafts == []

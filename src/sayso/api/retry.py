@@ -36,8 +36,10 @@ def check_with_retry(
             produced.close()
             raise InputError("the function is async: use acheck_with_retry")
         run = read_run(produced, structured=options.get("structured", False), format=format)
-        report = attempts.add(run, check(attempts.without_drafts(run), **options))
-        if report.verdict == "PASS" or attempts.count > retries:
+        is_last = attempts.count == retries
+        used = options if is_last else rewriting_only_a_pass(options, run)
+        report = attempts.add(run, check(attempts.without_drafts(run), **used))
+        if report.verdict == "PASS" or is_last:
             return report
         feedback = report.retry_context
 
@@ -61,8 +63,10 @@ async def acheck_with_retry(
             raise InputError("the function is not async: use check_with_retry")
         structured = options.get("structured", False)
         run = await to_thread(read_run, await pending, structured=structured, format=format)
-        report = attempts.add(run, await acheck(attempts.without_drafts(run), **options))
-        if report.verdict == "PASS" or attempts.count > retries:
+        is_last = attempts.count == retries
+        used = options if is_last else rewriting_only_a_pass(options, run)
+        report = attempts.add(run, await acheck(attempts.without_drafts(run), **used))
+        if report.verdict == "PASS" or is_last:
             return report
         feedback = report.retry_context
 
@@ -71,6 +75,11 @@ def check_retries(retries: object) -> None:
     """Raise `InputError` unless `retries` is a bound."""
     if type(retries) is not int or retries < 0:
         raise InputError("retries must be a whole number from 0")
+
+
+def rewriting_only_a_pass(options: CheckOptions, run: Run) -> CheckOptions:
+    """For a run that is shown only if it passes. Prose that passes is never rewritten anyway."""
+    return options if run.form == "structured" else {**options, "rewrite": None}
 
 
 class Attempts:

@@ -1,5 +1,6 @@
 """What every hook does with a draft, whichever framework it came from."""
 
+import inspect
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,10 +9,11 @@ from typing import Any
 
 from sayso.api.check import acheck, check
 from sayso.api.options import CheckOptions, check_options
+from sayso.api.retry import rewriting_only_a_pass
 from sayso.formats.runs import read_draft
 from sayso.gate import Report, Run
 from sayso.gate.shapes import json_text
-from sayso.records import SaysoError
+from sayso.records import InputError, SaysoError
 
 OnReport = Callable[[Report], object]
 _log = logging.getLogger("sayso")
@@ -44,6 +46,7 @@ class Draft:
     messages: Sequence[object]
     output: object
     system: str = ""
+    can_retry: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,18 +59,22 @@ class Hook:
     options: CheckOptions
 
     def __post_init__(self) -> None:
+        if inspect.iscoroutinefunction(self.on_report):
+            raise InputError("on_report is not awaited: give a plain function")
         check_options(self.options)
 
     def check(self, draft: Draft) -> Report | None:
         with self.harmless_if_observing():
-            return self._reported(check(self._read(draft), **self.options))
+            run = self._read(draft)
+            return self._reported(check(run, **self._options_for(draft, run)))
         return None
 
     async def acheck(self, draft: Draft) -> Report | None:
         from asyncio import to_thread
 
         with self.harmless_if_observing():
-            return self._reported(await acheck(await to_thread(self._read, draft), **self.options))
+            run = await to_thread(self._read, draft)
+            return self._reported(await acheck(run, **self._options_for(draft, run)))
         return None
 
     @contextmanager
@@ -85,6 +92,12 @@ class Hook:
         return read_draft(
             draft.messages, text, format=self.format, system=draft.system, structured=structured
         )
+
+    def _options_for(self, draft: Draft, run: Run) -> CheckOptions:
+        """No rewrite is asked for an answer that nobody will see."""
+        if self.observe or not isinstance(draft.output, str):
+            return {**self.options, "rewrite": None}
+        return rewriting_only_a_pass(self.options, run) if draft.can_retry else self.options
 
     def _reported(self, report: Report) -> Report | None:
         if self.on_report:

@@ -70,18 +70,21 @@ class SaysoMiddleware(AgentMiddleware[_State, Any, Any]):
 
     @hook_config(can_jump_to=["model"])
     def after_agent(self, state: _State, runtime: object) -> _Update:
-        draft = _draft(state)
+        draft = _draft(state, self._can_retry(state))
         return self._update(state, self._hook.check(draft) if draft else None)
 
     @hook_config(can_jump_to=["model"])
     async def aafter_agent(self, state: _State, runtime: object) -> _Update:
-        draft = _draft(state)
+        draft = _draft(state, self._can_retry(state))
         return self._update(state, await self._hook.acheck(draft) if draft else None)
+
+    def _can_retry(self, state: _State) -> bool:
+        return state.get("sayso_retries", 0) < self._retries
 
     def _update(self, state: _State, report: Report | None) -> _Update:
         last, rejected = state["messages"][-1], state.get("sayso_rejected", [])
         typed, used = state.get("structured_response"), state.get("sayso_retries", 0)
-        if report and report.verdict != "PASS" and used < self._retries:
+        if report and report.verdict != "PASS" and self._can_retry(state):
             feedback = HumanMessage(feedback_in(report), id=f"sayso-feedback-{last.id}")
             # A draft that was a tool call stays, since its result would be left without it.
             ids = [feedback.id, last.id] if isinstance(last, AIMessage) else [feedback.id]
@@ -105,10 +108,11 @@ def _with_system_prompt(
     return ExtendedModelResponse(response, Command(update={"sayso_system": system}))
 
 
-def _draft(state: _State) -> Draft | None:
+def _draft(state: _State, can_retry: bool) -> Draft | None:
     """There is none when a tool's result ends the run."""
     messages, system = state["messages"], state.get("sayso_system", "")
     if (typed := state.get("structured_response")) is not None:
         said = max((index for index, each in enumerate(messages) if isinstance(each, AIMessage)), default=0)
-        return Draft(messages[:said], typed, system)
-    return Draft(messages, str(messages[-1].text), system) if isinstance(messages[-1], AIMessage) else None
+        return Draft(messages[:said], typed, system, can_retry)
+    last = messages[-1]
+    return Draft(messages, str(last.text), system, can_retry) if isinstance(last, AIMessage) else None

@@ -106,7 +106,7 @@ class SaysoGuard:
         recorder = _Recorder()
         self.hooks: RunHooks[Any] = recorder
         """For the runner's `hooks=`. `guardrail` needs them."""
-        self.guardrail = self._guardrail(recorder, trips=True)
+        self.guardrail = self._guardrail(recorder, trips=True, can_retry=False)
         """Trips below `PASS`, with the report as its `output_info`."""
 
     async def run(
@@ -125,8 +125,14 @@ class SaysoGuard:
         """
         seen, config = _Seen(), run_config or RunConfig()
         recorder, retries_left = _Recorder(hooks, seen), self._retries
+        if self._hook.observe:
+            # A guardrail would change the run even if it never tripped: the SDK refuses one in some.
+            result = await Runner.run(agent, input, hooks=recorder, run_config=run_config, **arguments)
+            if not result.interruptions:
+                await self._check(seen, result.final_output, can_retry=False)
+            return result
         while True:
-            guardrail = self._guardrail(recorder, trips=retries_left > 0)
+            guardrail = self._guardrail(recorder, trips=retries_left > 0, can_retry=retries_left > 0)
             guarded = replace(config, output_guardrails=[*(config.output_guardrails or ()), guardrail])
             try:
                 result = await Runner.run(agent, input, hooks=recorder, run_config=guarded, **arguments)
@@ -143,17 +149,20 @@ class SaysoGuard:
                     result.final_output = to_ship(result.final_output, report)
             return result
 
-    def _guardrail(self, recorder: _Recorder, *, trips: bool) -> OutputGuardrail[Any]:
+    def _guardrail(self, recorder: _Recorder, *, trips: bool, can_retry: bool) -> OutputGuardrail[Any]:
         async def check(context: _Context, agent: Agent[Any], output: Any) -> GuardrailFunctionOutput:
             report = None
             with self._hook.harmless_if_observing():
-                seen = recorder.seen_in(context)
-                # After a call, the output is the tool's own result and nothing that the model said.
-                if not seen.ends_in_call:
-                    report = await self._hook.acheck(Draft([*seen.items, *seen.said], output, seen.system))
+                report = await self._check(recorder.seen_in(context), output, can_retry=can_retry)
             return GuardrailFunctionOutput(report, trips and report is not None and report.verdict != "PASS")
 
         return OutputGuardrail(check, name="sayso")
+
+    async def _check(self, seen: _Seen, output: Any, *, can_retry: bool) -> Report | None:
+        # After a call, the output is the tool's own result and nothing that the model said.
+        if seen.ends_in_call:
+            return None
+        return await self._hook.acheck(Draft([*seen.items, *seen.said], output, seen.system, can_retry))
 
 
 def _next_input(

@@ -28,10 +28,12 @@ def output_validator(
     hook = Hook("pydantic-ai", observe, on_report, options)
 
     async def sayso_validator(ctx: RunContext[Any], output: Any) -> Any:
-        report = None if ctx.partial_output else await hook.acheck(Draft(_history(ctx), output))
+        can_retry = retry and ctx.retry < ctx.max_retries
+        draft = Draft(_history(ctx), output, can_retry=can_retry)
+        report = None if ctx.partial_output else await hook.acheck(draft)
         if report is None:
             return output
-        if report.verdict != "PASS" and retry and ctx.retry < ctx.max_retries:
+        if report.verdict != "PASS" and can_retry:
             raise ModelRetry(feedback_in(report))
         return to_ship(output, report)
 
