@@ -1,4 +1,4 @@
-"""Runs the benchmarks one at a time: `python -m benchmarks [NAME...]`. The status is 1 if a target is missed."""
+"""Runs the benchmarks in turn: `python -m benchmarks [NAME...]`. The status is 1 on a missed target."""
 
 import subprocess
 import sys

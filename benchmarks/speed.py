@@ -1,4 +1,4 @@
-"""Time and memory of `sayso check`, beside the two baselines: `python -m benchmarks.speed [--no-baselines]`."""
+"""Time and memory of `sayso check`, beside the baselines: `python -m benchmarks.speed [--no-baselines]`."""
 
 import argparse
 import json
