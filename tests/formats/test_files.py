@@ -24,9 +24,9 @@ def rows_of(tmp_path):
         (f"{LINE_A}\n{LINE_B}", [1, 2]),
         (f"\ufeff\r\n{LINE_A}\r\n \r\n\ufeff{LINE_B}\r\n\r\n", [2, 4]),
         (f"\n{json.dumps(A, indent=1)}\n{json.dumps(B, indent=1)}\n", [2, 8]),
-        ("\ufeff" + json.dumps([A, B], indent=2).replace("\n", "\r\n"), [1, 1]),
-        (f"[\n{LINE_A},\n{LINE_B}\n]", [1, 1]),
-        (f"[{LINE_A},\n{LINE_B}]", [1, 1]),
+        ("\ufeff" + json.dumps([A, B], indent=2).replace("\n", "\r\n"), [2, 8]),
+        (f"[\n{LINE_A},\n{LINE_B}\n]", [2, 3]),
+        (f"[{LINE_A},\n{LINE_B}]", [1, 2]),
     ],
 )
 def test_files_as_people_save_them(rows_of, content, lines):

@@ -9,7 +9,8 @@ from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
 from sayso.api.rewrite import Rewrite, arewrite_answer, load_rewriter, rewrite_answer
 from sayso.compose import ComposeOptions
 from sayso.compose import compose as write_answer
-from sayso.formats import read_runs
+from sayso.formats import Limits, read_runs
+from sayso.formats.limits import WIDEST, check_limits, check_runs
 from sayso.gate import ClaimVerifier, Report, Run, arun_gate, run_gate
 from sayso.records import DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS, InputError
 
@@ -33,6 +34,7 @@ def check(
     locale: str | None = None,
     compose: ComposeOptions | None = None,
     rewrite: Rewrite | None = None,
+    limits: Limits | None = None,
 ) -> Report:
     """Check an answer against the evidence that the agent had seen.
 
@@ -42,9 +44,9 @@ def check(
     `rewrite` is `llm` or a function that smooths the composed answer; its text is shown only if it passes.
 
     Bad output and a failing verifier lower the verdict and are never raised. Raises `InputError` for input
-    of the wrong shape, and `VerifierUnavailableError` if the verifier cannot be set up.
+    of the wrong shape or past `limits`, and `VerifierUnavailableError` if the verifier cannot be set up.
     """
-    to_check = read_run(run, answer, evidence, question, structured=structured, format=format)
+    to_check = read_run(run, answer, evidence, question, structured=structured, format=format, limits=limits)
     chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
     rewriter = load_rewriter(rewrite, verifier, chosen)
     report = run_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
@@ -69,12 +71,13 @@ async def acheck(
     locale: str | None = None,
     compose: ComposeOptions | None = None,
     rewrite: Rewrite | None = None,
+    limits: Limits | None = None,
 ) -> Report:
     """`check` without blocking the caller's event loop. The caller's cancellation propagates."""
     from asyncio import to_thread
 
     to_check = await to_thread(
-        read_run, run, answer, evidence, question, structured=structured, format=format
+        read_run, run, answer, evidence, question, structured=structured, format=format, limits=limits
     )
     chosen = await to_thread(load_verifier, verifier, model=model, strict=strict or None, locale=locale)
     rewriter = None if rewrite is None else await to_thread(load_rewriter, rewrite, verifier, chosen)
@@ -92,15 +95,21 @@ def read_run(
     *,
     structured: bool,
     format: str | None,
+    limits: Limits | None = WIDEST,
 ) -> Run:
-    """Read the one run that `check` is given. Raises `InputError` if there is none, or more than one."""
+    """Read the one run that `check` is given. Raises `InputError` if there is none, or more than one.
+
+    A caller that hands the run on to `check` can leave the limits to that.
+    """
     has_parts = any(part is not None for part in (answer, evidence, question))
     if (run is None) != has_parts:
         raise InputError("give either a run or a list of messages, or answer= and evidence=")
+    limits = check_limits(limits)
     if isinstance(run, Run):
+        check_runs([run], limits)
         return run
     row = {"answer": answer, "evidence": evidence, "question": question} if run is None else run
-    runs = read_runs(row, structured=structured, format=format)
+    runs = read_runs(row, structured=structured, format=format, limits=limits)
     if len(runs) > 1:
         raise InputError(f"the export holds {len(runs)} traces: check each run of sayso.formats.read_runs")
     return runs[0]

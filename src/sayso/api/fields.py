@@ -9,6 +9,7 @@ from typing import Any
 from sayso.api.registry import load_verifiers
 from sayso.fields import Field, Proposal, group_fields
 from sayso.formats.files import Row
+from sayso.formats.limits import Limits, check_limits
 from sayso.formats.proposals import is_list_of_rows, read_proposals
 from sayso.formats.sources import read_sources
 from sayso.records import (
@@ -83,6 +84,7 @@ def verify_fields(
     timeout_ms: float = DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
     model: str | PathLike[str] | None = None,
     locale: str | None = None,
+    limits: Limits | None = None,
 ) -> FieldReport:
     """Record what each verifier says about each extracted value, and where to look. It decides nothing.
 
@@ -90,17 +92,17 @@ def verify_fields(
     model with its `source`: the text as a string, or a text or PDF file as a `Path`.
 
     A bad row among several goes to `errors` and the others go on. Raises `InputError` if the one thing given
-    is unusable, and `VerifierUnavailableError` if a verifier cannot be set up.
+    is unusable or past `limits`, and `VerifierUnavailableError` if a verifier cannot be set up.
     """
     check_timeout(timeout_ms)
-    sources = read_sources(_listed_sources(source))
+    limits = check_limits(limits)
+    sources = read_sources(_listed_sources(source), limits)
     chosen = load_field_verifiers(verifiers, model=model, locale=locale)
     values = list(values) if isinstance(values, Iterator) else values
     if isinstance(values, list | tuple) and not values and not sources:
         return FieldReport(())
-    rows = list(
-        verify_rows(read_proposals([Row("values", 1, values)], sources), chosen, timeout_ms=timeout_ms)
-    )
+    proposals = read_proposals([Row("values", 1, values)], sources, limits)
+    rows = list(verify_rows(proposals, chosen, timeout_ms=timeout_ms))
     if len(rows) == 1 and rows[0].error and not is_list_of_rows(values, sources):
         raise InputError(rows[0].error)
     return FieldReport(tuple(BadRow(row.item or 1, row.error) if row.error else row.value for row in rows))
@@ -132,7 +134,7 @@ def verify_rows(rows: Iterable[Row], verifiers: Sequence[object], *, timeout_ms:
             try:
                 row = replace(row, value=row.value.verified(verifiers, timeout_ms=timeout_ms))
             except InputError as error:
-                row = replace(row, value=None, error=f"{row.value.name}: {error}")
+                row = row.refused(f"{row.value.name}: {error}")
         yield row
 
 

@@ -6,6 +6,7 @@ from typing import TypedDict
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
 from sayso.api.rewrite import Rewrite, load_rewriter
 from sayso.compose import ComposeOptions
+from sayso.formats.limits import Limits, check_limits
 from sayso.gate import ClaimVerifier
 from sayso.records import DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS, check_timeout
 
@@ -21,6 +22,7 @@ class CheckOptions(TypedDict, total=False):
     locale: str | None
     compose: ComposeOptions | None
     rewrite: Rewrite | None
+    limits: Limits | None
 
 
 def check_options(options: CheckOptions) -> None:
@@ -28,6 +30,7 @@ def check_options(options: CheckOptions) -> None:
     if unknown := sorted(options.keys() - CheckOptions.__optional_keys__):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
     check_timeout(options.get("timeout_ms", DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS))
+    check_limits(options.get("limits"))
     named = options.get("verifier", DEFAULT_VERIFIER)
     verifier = load_verifier(
         named,

@@ -90,13 +90,11 @@ def _check_usage(files: list[str], sources: list[Path], *, both_outputs: bool) -
         raise InputError("standard input can hold the values or the source, not both")
 
 
-def _read(files: list[str], read_as: str | None, locale: str | None) -> Iterator["Row"]:
-    from sayso.formats.field_csv import read_field_csv
+def _read(files: list[str], read_as: Literal["json", "csv"] | None, locale: str | None) -> Iterator["Row"]:
+    from sayso.formats.field_columns import FieldColumns
     from sayso.formats.files import read_rows
 
-    for path in files:
-        is_csv = read_as == "csv" if read_as else path.lower().endswith((".csv", ".tsv"))
-        yield from read_field_csv(path, locale=locale) if is_csv else read_rows([path])
+    return read_rows(files, columns=FieldColumns(locale), read_as=read_as)
 
 
 def _with_progress(rows: Iterator["Row"], files: list[str]) -> Iterator["Row"]:

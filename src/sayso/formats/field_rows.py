@@ -2,12 +2,12 @@
 
 import json
 import math
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from sayso.fields import Proposal, ReviewCandidate
+from sayso.formats.columns import letters
 from sayso.formats.json_values import json_value
 from sayso.formats.sources import whole_text
 from sayso.records import InputError, SupportEvidence, value_digest
@@ -29,17 +29,13 @@ _ENTRY_KEYS = {"id", "text", "excerpt", "locator", "context"}
 
 def row_key(name: object) -> str | None:
     """Return the key that a column or member stands for, so that `Value type` is `valueType`."""
-    return _KEYS.get(_letters(str(name)))
+    return _KEYS.get(letters(str(name)))
 
 
 def read_value_type(name: str | None) -> str | None:
     """Return a `valueType` in its usual spelling. One that we do not know may be another verifier's own."""
-    letters = _letters(name or "")
-    return _TYPE_ALIASES.get(letters, letters if letters in _TYPES else name or None)
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name))).lower()
+    plain = letters(name or "")
+    return _TYPE_ALIASES.get(plain, plain if plain in _TYPES else name or None)
 
 
 def is_field_row(thing: object) -> bool:

@@ -1,131 +1,154 @@
-"""Streams rows from JSON and JSON Lines files."""
+"""The one way in for rows: files, folders and standard input, compressed or not."""
 
 import codecs
-import json
-import re
+import gzip
+import io
+import logging
+import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-_LOOKAHEAD = 20
-_SPACE = re.compile(r"[ \t\r\n]*")
-_DECODER = json.JSONDecoder()
-_Line = tuple[int, bytes]
+from sayso.formats.columns import Columns
+from sayso.formats.csv_rows import read_csv
+from sayso.formats.json_rows import read_json
+from sayso.formats.limits import Limits
+from sayso.formats.parquet_rows import read_parquet
+from sayso.formats.rows import Row, Unpack
+from sayso.records import InputError
 
+__all__ = ["ReadAs", "Row", "files_in", "open_input", "read_rows"]
 
-@dataclass(frozen=True)
-class Row:
-    """One JSON value from a file, or the reason that there is none."""
-
-    source: str
-    line: int | None
-    """From 1. `None` when the fault is the whole file's."""
-    value: Any = None
-    error: str | None = None
-    item: int | None = None
-    """Its place, from 1, if it came from an array of rows."""
-    size: int = 0
-    """About how many bytes of the file it stands for."""
-
-    @property
-    def place(self) -> str:
-        """Where it is, for a message."""
-        place = self.source if self.line is None else f"{self.source}, line {self.line}"
-        return place if self.item is None else f"{place}, item {self.item}"
+ReadAs = Literal["json", "csv"]
+_CSV_SUFFIXES = (".csv", ".tsv")
+_SUFFIXES = (".json", ".jsonl", ".ndjson", *_CSV_SUFFIXES, ".parquet")
+_UNREADABLE = {
+    (
+        b"PK\x03\x04",
+        b"\xd0\xcf\x11\xe0",
+    ): "is a spreadsheet or a zip file; save it as CSV UTF-8, or unpack it",
+    (
+        b"\x28\xb5\x2f\xfd",
+        b"\xfd7zXZ",
+        b"BZh9",
+        b"\x1f\x8b",
+    ): "is compressed, and not just by gzip; unpack it",
+    (b"%PDF-",): "is a PDF, which can only be evidence (--evidence) or a source (--source)",
+}
+_log = logging.getLogger("sayso.formats")
 
 
 def read_rows(
-    paths: Iterable[str | Path], *, unpack: Callable[[object], bool] | None = None
+    paths: Iterable[str | Path],
+    *,
+    unpack: Unpack | None = None,
+    columns: Columns | None = None,
+    read_as: ReadAs | None = None,
+    limits: Limits | None = None,
 ) -> Iterator[Row]:
-    """Yield every row of every file in order; `-` is standard input. Never raises: a fault is a row.
+    """Stream every row of every file in order; `-` is standard input. A fault in a file is a row.
 
-    JSON Lines is streamed. Where `unpack` says that a value is an array of rows, its items are the rows.
+    Where `unpack` says that a value is an array of rows, its items are the rows. CSV needs `columns`.
     """
-    for path in paths:
-        for row in _read_file(str(path)):
-            if unpack and row.error is None and unpack(row.value):
-                size = row.size // max(len(row.value), 1)
-                yield from (replace(row, value=v, item=i, size=size) for i, v in enumerate(row.value, 1))
-            else:
-                yield row
+    limits = limits or Limits()
+    for path in files_in(paths):
+        source = "standard input" if path == "-" else path
+        try:
+            if path != "-" and os.path.isdir(path) and os.access(path, os.R_OK):
+                raise InputError(f"is a folder with no file that ends in {', '.join(_SUFFIXES)}")
+            with open_input(path) as stream:
+                is_csv = read_as == "csv" if read_as else _suffix(path) in _CSV_SUFFIXES
+                rows = _read_stream(source, stream, is_csv, limits, unpack, columns)
+                yield from _as_packed(rows, stream) if isinstance(stream, gzip.GzipFile) else rows
+        except InputError as error:
+            yield Row(source, None, error=str(error))
 
 
-def _read_file(path: str) -> Iterator[Row]:
-    source = "standard input" if path == "-" else path
+def files_in(paths: Iterable[str | Path]) -> Iterator[str]:
+    """Put each folder's files in its place, by name and at any depth. One that has none stays as it is."""
+    for path in map(str, paths):
+        if path == "-" or not os.path.isdir(path):
+            yield path
+            continue
+        found = list(_walk(path))
+        readable = [name for name in found if _suffix(name) in _SUFFIXES or os.path.isdir(name)]
+        if readable and (others := len(found) - len(readable)):
+            _log.warning("%s: left out %d of its files, which are not JSON, CSV or Parquet", path, others)
+        yield from readable or [path]
+
+
+@contextmanager
+def open_input(path: str) -> Iterator[Any]:
+    """Open a file or `-` for its bytes, unpacking gzip. A failure to read it becomes an `InputError`."""
     try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
-            yield from _read_lines(source, enumerate(stream, 1))
+        with ExitStack() as stack:
+            stream: Any = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))
+            stream = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
+            yield gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(b"\x1f\x8b") else stream
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"the gzip file is damaged or cut short: {error}") from None
     except OSError as error:
-        yield Row(source, None, error=f"cannot be read: {error.strerror or error}")
+        raise InputError(f"cannot be read: {error.strerror or error}") from None
 
 
-def _read_lines(source: str, numbered: Iterator[_Line]) -> Iterator[Row]:
-    # Files that were joined with `cat` have a byte-order mark on later lines too.
-    lines = ((number, line.removeprefix(codecs.BOM_UTF8)) for number, line in numbered)
-    head = list(islice(((number, line) for number, line in lines if line.strip()), 1))
-    if not head:
-        yield Row(source, None, error="is empty")
-        return
-    if head[0][1].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        yield Row(source, None, error="is UTF-16; save it as UTF-8")
-        return
-
-    first = _parse_line(source, *head[0])
-    if first.error:
-        head += islice(lines, _LOOKAHEAD)
-        if _is_one_document([line for _, line in head]):
-            yield from _parse_document(source, head[0][0], b"".join(line for _, line in chain(head, lines)))
-            return
-    yield first
-    yield from (_parse_line(source, number, line) for number, line in chain(head[1:], lines) if line.strip())
-
-
-def _is_one_document(head: list[bytes]) -> bool:
-    """Tell JSON that spans lines from JSON Lines whose first row is broken."""
-    first, *rest = (line.rstrip() for line in head if line.strip())
-    if not first.lstrip().startswith((b"{", b"[")) or not rest:
-        return False
-    rows = sum(line.startswith((b"{", b"[")) and not line.endswith((b",", b"{", b"[")) for line in rest)
-    return rows * 2 < len(rest) or _parse_line("", 0, b"".join(head)).error is None
-
-
-def _parse_line(source: str, number: int, line: bytes) -> Row:
+def _walk(folder: str) -> Iterator[str]:
+    """A folder that cannot be listed is yielded itself, so that it is reported and not passed over."""
     try:
-        return Row(source, number, json.loads(line.decode().rstrip()), size=len(line))
-    except (ValueError, RecursionError) as error:
-        return Row(source, number, error=_explain(error), size=len(line))
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        yield folder
+        return
+    for entry in entries:
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path)
+        elif not entry.is_dir():
+            yield entry.path
 
 
-def _parse_document(source: str, first_line: int, content: bytes) -> Iterator[Row]:
-    """Read one value that spans lines, or several, as `jq` prints them."""
-    line, counted = first_line, 0
-    try:
-        text = content.decode()
-        while (start := _skip_space(text, counted)) < len(text):
-            line += text.count("\n", counted, start)
-            value, counted = _DECODER.raw_decode(text, start)
-            yield Row(source, line, value, size=counted - start)
-            line += text.count("\n", start, counted)
-    except (ValueError, RecursionError) as error:
-        if isinstance(error, json.JSONDecodeError):
-            line = first_line + error.lineno - 1
-        elif isinstance(error, UnicodeDecodeError):
-            line = first_line + content.count(b"\n", 0, error.start)
-        yield Row(source, line, error=_explain(error))
+def _suffix(path: str) -> str:
+    return os.path.splitext(path.lower().removesuffix(".gz"))[1]
 
 
-def _skip_space(text: str, start: int) -> int:
-    space = _SPACE.match(text, start)
-    return space.end() if space else start
+def _read_stream(
+    source: str, stream: Any, is_csv: bool, limits: Limits, unpack: Unpack | None, columns: Columns | None
+) -> Iterator[Row]:
+    start = stream.peek(8)
+    if start.startswith(b"PAR1"):
+        if isinstance(stream, gzip.GzipFile):
+            raise InputError("is Parquet inside gzip; unpack it")
+        return read_parquet(source, stream, limits, columns)
+    for signs, reason in _UNREADABLE.items():
+        if start.startswith(signs):
+            raise InputError(reason)
+    if not is_csv:
+        rows = read_json(source, stream, limits, unpack)
+        may_be_csv = columns and not start.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"["))
+        return map(_with_hint, rows) if may_be_csv else rows
+    if columns is None:
+        raise InputError("is CSV, but this must be JSON or JSON Lines")
+    return read_csv(source, stream, limits, columns)
 
 
-def _explain(error: Exception) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
-    if isinstance(error, UnicodeDecodeError):
-        return "not UTF-8 text; save the file as UTF-8"
-    return "JSON nested too deeply" if isinstance(error, RecursionError) else f"not usable JSON: {error}"
+def _with_hint(row: Row) -> Row:
+    is_first_fault = row.error and row.line == 1
+    return row.refused(f"{row.error}. If this is CSV, say so with --from csv") if is_first_fault else row
+
+
+def _as_packed(rows: Iterator[Row], stream: Any) -> Iterator[Row]:
+    """Scale the rows' sizes to the compressed file, which is what progress is measured against."""
+    packed, unpacked, counted = stream.fileobj, 0, 0
+    if not packed.seekable():
+        yield from rows
+        return
+    for row in rows:
+        unpacked += row.size
+        # Both streams have read ahead, so this is an estimate until the file ends.
+        size = max(unpacked * packed.tell() // max(stream.tell(), 1) - counted, 0)
+        counted += size
+        yield replace(row, size=size)

@@ -10,7 +10,8 @@ from typing import Any
 
 from sayso.records import InputError
 
-MAX_DEPTH = 100
+MAX_DEPTH = 200
+"""The most that `Limits.nesting` can be: much deeper, code that recurses runs out of stack."""
 _ISO_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", re.ASCII)
 
 

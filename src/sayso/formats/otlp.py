@@ -8,6 +8,9 @@ from typing import Any
 from sayso.formats.json_values import check_depth
 from sayso.formats.nodes import Node
 
+SPANS = ("resource_spans", "scope_spans", "spans")
+LOGS = ("resource_logs", "scope_logs", "log_records")
+
 
 @dataclass
 class Span:
@@ -38,7 +41,7 @@ def read_traces(export: Node) -> Iterator[tuple[str, list[Span]]]:
     Spans under a tool's span are left out: the agent saw only what the tool returned.
     """
     traces: defaultdict[str, defaultdict[str, Span]] = defaultdict(lambda: defaultdict(Span))
-    for place, node in enumerate(_records(export, "resource_spans", "scope_spans", "spans")):
+    for place, node in enumerate(records_in(export, SPANS)):
         span = traces[node.text("trace_id")][node.name("span_id") or f"#{place}"]
         span.parent, span.attributes = node.name("parent_span_id"), _members(node, "attributes")
         span.start = node.number("start_time_unix_nano") or 0
@@ -48,7 +51,7 @@ def read_traces(export: Node) -> Iterator[tuple[str, list[Span]]]:
         span.attributes.setdefault("error.message", node.child("status").get("message"))
         for event in node.children("events"):
             _add_event(span, event.text("name"), _members(event, "attributes"))
-    for node in _records(export, "resource_logs", "scope_logs", "log_records"):
+    for node in records_in(export, LOGS):
         span, body = traces[node.text("trace_id")][node.text("span_id")], _value(node.child("body"))
         said = _members(node, "attributes") | (body if isinstance(body, dict) else {})
         span.start = span.start or node.number("time_unix_nano", "observed_time_unix_nano") or 0
@@ -58,7 +61,9 @@ def read_traces(export: Node) -> Iterator[tuple[str, list[Span]]]:
     yield from sorted(found, key=lambda trace: trace[1][0].start)
 
 
-def _records(export: Node, resources: str, scopes: str, records: str) -> Iterator[Node]:
+def records_in(export: Node, path: tuple[str, str, str]) -> Iterator[Node]:
+    """Yield an export's `SPANS` or `LOGS`."""
+    resources, scopes, records = path
     for resource in export.children(resources):
         for scope in resource.children(scopes):
             yield from scope.children(records)

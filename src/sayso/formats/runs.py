@@ -10,6 +10,7 @@ from sayso.formats import eval_rows, otel
 from sayso.formats.conversation import Turns, runs_of
 from sayso.formats.events import Event, Message
 from sayso.formats.json_values import members_of
+from sayso.formats.limits import Limits, check_nesting, check_runs
 from sayso.formats.native import read_native
 from sayso.formats.nodes import Node
 from sayso.formats.otlp import read_traces
@@ -28,6 +29,7 @@ _EXPECTED = (
     'row ("answer", "evidence"), a claim row ("claim", "evidence"), a Ragas row ("user_input", "response") '
     'or a DeepEval row ("input", "actual_output")'
 )
+NO_GEN_AI = "found an OpenTelemetry export with no GenAI span; expected gen_ai.* attributes"
 _LONE_MESSAGE = ". This looks like one message: put all of a conversation's messages in one list"
 
 
@@ -37,13 +39,18 @@ class _Request(Shape):
 
 
 def read_runs(
-    obj: object, *, turns: Turns = "last", structured: bool = False, format: str | None = None
+    obj: object,
+    *,
+    turns: Turns = "last",
+    structured: bool = False,
+    format: str | None = None,
+    limits: Limits | None = None,
 ) -> list[Run]:
     """Read a run, a transcript, a trace export or a row, as JSON values or as an SDK's own objects.
 
     There is one run, or one for each trace of an export and, with `turns="all"`, each assistant turn.
     `format`, one of `FORMATS`, overrides recognition by shape. Raises `InputError` for a wrong shape, naming
-    the field. Missing or malformed output is left to the gate.
+    the field, and for input past `limits`. Missing or malformed output is left to the gate.
     """
     if turns not in ("last", "all"):
         raise InputError('turns must be "last" or "all"')
@@ -51,7 +58,9 @@ def read_runs(
     row = _as_row(obj)
     request = read_shape(_Request, row.members)
     structured = request.structured or structured
-    kind = _kind_of(row) if format is None else _kind_as(row, format)
+    kind, limits = kind_of(row, format), limits or Limits()
+    if kind != "export":  # OTLP spends four levels on each of a value's own, which count once it is read.
+        check_nesting(obj if isinstance(obj, list) else row.members, limits)
 
     if kind == "sayso":
         runs = [read_native(row.members, structured=structured)]
@@ -68,6 +77,7 @@ def read_runs(
         runs = runs_of(events, request.id, turns if is_dialogue else "last", structured=structured)
     else:
         raise _unknown_shape(row, format)
+    check_runs(runs, limits)
     # A reply that was recorded elsewhere is about the last answer alone.
     return [*runs[:-1], replace(runs[-1], verifier_output=row.members.get("verifier_output"))]
 
@@ -96,10 +106,10 @@ def is_list_of_runs(value: object) -> bool:
     if not isinstance(value, list):
         return False
     rows = [Node(item) for item in value if isinstance(item, dict)]
-    if any(row.has("role") or (is_message(row) and _kind_of(row) is None) for row in rows):
+    if any(row.has("role") or (is_message(row) and kind_of(row) is None) for row in rows):
         return False
     transcripts = (item for item in value if isinstance(item, list))
-    return any(map(_kind_of, rows)) or any(isinstance(each, dict) for item in transcripts for each in item)
+    return any(map(kind_of, rows)) or any(isinstance(each, dict) for item in transcripts for each in item)
 
 
 def _as_row(obj: Any) -> Node:
@@ -115,7 +125,10 @@ def _as_row(obj: Any) -> Node:
     return Node(members if isinstance(members, dict) else dict(members))
 
 
-def _kind_of(row: Node) -> str | None:
+def kind_of(row: Node, format: str | None = None) -> str | None:
+    """Name the kind of input that a row is, or `None` if it is none."""
+    if format is not None:
+        return _kind_as(row, format)
     if row.get("messages") is not None:
         return "transcript"
     if any(key in row.members for key in _ONLY_NATIVE):
@@ -161,7 +174,7 @@ def _read_export(export: Node, turns: Turns, structured: bool) -> list[Run]:
             # One trace's fault must not cost the others their verdicts.
             runs.append(Run(id=trace_id or None, notes=(f"The trace cannot be read: {error}.",)))
     if not runs:
-        raise InputError("found an OpenTelemetry export with no GenAI span; expected gen_ai.* attributes")
+        raise InputError(NO_GEN_AI)
     return runs
 
 

@@ -2,12 +2,15 @@
 
 import io
 import logging
-import sys
 from collections.abc import Iterable
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sayso.formats.files import open_input
+from sayso.formats.limits import Limits, check_evidence, row_bytes, row_too_large
+from sayso.formats.scanner import gather
 from sayso.records import InputError, SupportEvidence
 
 if TYPE_CHECKING:
@@ -21,15 +24,18 @@ def whole_text(name: str, text: str) -> SupportEvidence:
     return SupportEvidence(name, text, f"chars:0-{len(text)}")
 
 
-def read_sources(sources: Iterable[str | PathLike[str]]) -> tuple[SupportEvidence, ...]:
+def read_sources(
+    sources: Iterable[str | PathLike[str]], limits: Limits | None = None
+) -> tuple[SupportEvidence, ...]:
     """Read each source once. A string is the text itself and a path is a file; `Path("-")` is standard input.
 
-    Raises `InputError` for one that cannot be read or holds no text.
+    Raises `InputError` for one that cannot be read or holds no text, and if together they are past `limits`.
     """
+    limits = limits or Limits()
     found: dict[str, SupportEvidence] = {}
     for number, source in enumerate(sources, 1):
         if isinstance(source, PathLike):
-            name, text = Path(source).name, _read_file(Path(source))
+            name, text = Path(source).name, read_text(Path(source), limits)
         elif isinstance(source, str):
             name, text = "source", source
         else:
@@ -38,19 +44,25 @@ def read_sources(sources: Iterable[str | PathLike[str]]) -> tuple[SupportEvidenc
             raise InputError(f"{name} is empty, so there is no evidence")
         name = f"{name}-{number}" if name in found else name
         found[name] = whole_text(name, text)
+    check_evidence([each.excerpt for each in found.values()], limits)
     return tuple(found.values())
 
 
-def _read_file(path: Path) -> str:
+def read_text(path: Path, limits: Limits) -> str:
+    """Return the text of a UTF-8 file or a PDF. Raises `InputError`."""
     try:
-        content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+        with open_input(str(path)) as stream:
+            content = gather(iter(partial(stream.read, 2**20), b""), row_bytes(limits))
+        if content is None:
+            raise InputError(row_too_large(limits, "the file"))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    try:
         if content.startswith(b"%PDF-") or path.suffix.lower() == ".pdf":
             return _read_pdf(path, content)
         return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from None
     except UnicodeDecodeError:
-        raise InputError(f"{path}: a source must be UTF-8 text or a PDF; save it as one of those") from None
+        raise InputError(f"{path}: must be UTF-8 text or a PDF; save it as one of those") from None
 
 
 def _read_pdf(path: Path, content: bytes) -> str:

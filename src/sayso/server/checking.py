@@ -11,19 +11,22 @@ from fastapi import APIRouter, Query, Request
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from sayso.formats import Row, is_list_of_runs, read_runs
+from sayso.formats import Limits, Row, is_list_of_runs, read_runs
 from sayso.formats.field_rows import is_field_row
-from sayso.formats.files import _read_lines
+from sayso.formats.json_rows import read_json
 from sayso.formats.langextract import is_langextract
 from sayso.formats.proposals import read_proposals
+from sayso.formats.rows import items_of
 from sayso.formats.runs import check_format
 from sayso.formats.sources import read_sources
+from sayso.formats.traces import join_traces
 from sayso.gate import Report, Run
 from sayso.records import InputError, SupportEvidence
 from sayso.server import openapi
 from sayso.server.access import media_type
 from sayso.server.replies import JSON_LINES, json_reply
 from sayso.server.service import Service, service_of
+from sayso.server.settings import Settings
 
 router = APIRouter(prefix="/v1", tags=["Checking"])
 _JSON_LINES_TYPES = (JSON_LINES, "application/jsonl", "application/x-jsonlines")
@@ -42,8 +45,8 @@ class _Body:
         return json_reply(results[0], headers=headers) if self.form == "one" else json_reply(results)
 
 
-def _read_body(content: bytes, kind: str, limit: int, name: str = "the body") -> _Body:
-    rows = _at_most(limit, _read_lines(name, enumerate(io.BytesIO(content), 1)))
+def _read_body(content: bytes, kind: str, settings: Settings, name: str = "the body") -> _Body:
+    rows = _at_most(settings.max_rows, read_json(name, io.BytesIO(content), settings.limits))
     if rows[0].line is not None and kind in _JSON_LINES_TYPES:
         return _Body(rows, "lines")
     if len(rows) > 1 and kind != "application/json" and any(row.error is None for row in rows):
@@ -85,7 +88,7 @@ async def check_answers(
     service, content = service_of(request), await request.body()
 
     def work() -> Response:
-        body = _read_body(content, media_type(request), service.settings.max_rows)
+        body = _read_body(content, media_type(request), service.settings)
         check_format(format)
         return _check(service, body, verifier, turns=turns, structured=structured, format=format)
 
@@ -98,16 +101,19 @@ def _check(service: Service, body: _Body, verifier: str | None, **reading: Any) 
             if row.error:
                 raise InputError(row.error)
             chosen = service.verifiers.for_answers(_choice(row.value, verifier))
-            yield from ((run, chosen) for run in read_runs(row.value, **reading))
+            yield from (
+                (run, chosen) for run in read_runs(row.value, limits=service.settings.limits, **reading)
+            )
         except InputError as error:
             if body.form == "one" and row.item is None:
                 raise
             yield _error_line(row, error)
 
     service.verifiers.for_answers(verifier)
-    planned = _at_most(
-        service.settings.max_rows, (each for row in _unpacked(body.rows) for each in read(row))
-    )
+    rows = _unpacked(body.rows)
+    if body.form == "lines":
+        rows = join_traces(rows, service.settings.limits, reading["format"])
+    planned = _at_most(service.settings.max_rows, (each for row in rows for each in read(row)))
     checked = service.check([each for each in planned if isinstance(each, tuple)])
     reports = (each.report.to_dict() for each in checked)
     results = [each if isinstance(each, dict) else next(reports) for each in planned]
@@ -121,9 +127,9 @@ def read_pasted(service: Service, text: str) -> list[Run]:
     """Return the runs in what a person pasted. One bad row refuses them all."""
     limit, runs = service.settings.max_rows, []
     content = text.encode(errors="replace")
-    for row in _unpacked(_read_body(content, "application/json", limit, "the text").rows):
+    for row in _unpacked(_read_body(content, "application/json", service.settings, "the text").rows):
         try:
-            runs += read_runs(row.value)
+            runs += read_runs(row.value, limits=service.settings.limits)
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None
     return _at_most(limit, iter(runs))
@@ -132,7 +138,7 @@ def read_pasted(service: Service, text: str) -> list[Run]:
 def _unpacked(rows: Sequence[Row]) -> Iterator[Row]:
     for row in rows:
         if is_list_of_runs(row.value):
-            yield from (replace(row, value=value, item=item) for item, value in enumerate(row.value, 1))
+            yield from items_of(row)
         else:
             yield row
 
@@ -148,27 +154,26 @@ async def verify_fields(
     LangExtract document, or `{values, source}`, is answered with an array.
     """
     service, content = service_of(request), await request.body()
-    limit = service.settings.max_rows
     return await service.workers.run(
-        lambda: _verify(service, _read_body(content, media_type(request), limit), verifier)
+        lambda: _verify(service, _read_body(content, media_type(request), service.settings), verifier)
     )
 
 
 def _verify(service: Service, body: _Body, verifier: list[str] | None) -> Response:
-    rows, first = body.rows, body.rows[0].value
+    rows, first, limits = body.rows, body.rows[0].value, service.settings.limits
     sources: tuple[SupportEvidence, ...] = ()
     default: object = verifier
     if body.form == "one":
         default = _choice(first, verifier)
         if isinstance(first, Mapping) and "values" in first and not is_field_row(first):
-            rows, sources = [replace(rows[0], value=first["values"])], _sources(first.get("source"))
+            rows, sources = [replace(rows[0], value=first["values"])], _sources(first.get("source"), limits)
         if rows is not body.rows or isinstance(first, list) or is_langextract(first):
             body = replace(body, form="array")
     chosen = service.verifiers.for_fields(default)
     if rows[0].value == [] and not sources:
         return body.reply([])
     own = {place: service.verifiers.for_fields(name) for place, name in _own_choices(rows, bool(sources))}
-    proposals = _at_most(service.settings.max_rows, read_proposals(rows, sources))
+    proposals = _at_most(service.settings.max_rows, read_proposals(rows, sources, limits))
     done, keys = service.verify((row, own.get((row.line, row.item), chosen)) for row in proposals)
     if body.form != "lines" and len(done) == 1 and done[0].error and done[0].item is None:
         raise InputError(done[0].error)
@@ -184,9 +189,9 @@ def _own_choices(rows: Sequence[Row], has_sources: bool) -> Iterator[tuple[objec
                 yield (row.line, item), name
 
 
-def _sources(given: object) -> tuple[SupportEvidence, ...]:
+def _sources(given: object, limits: Limits) -> tuple[SupportEvidence, ...]:
     """Only strings, which are the text itself: a request never names a file."""
     listed: list[Any] = [] if given is None else given if isinstance(given, list) else [given]
     if not all(isinstance(each, str) for each in listed):
         raise InputError("source must be the document's text, or a list of texts")
-    return read_sources(listed)
+    return read_sources(listed, limits)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from sayso.formats import Limits
 from sayso.records import DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS, InputError, check_timeout
 
 
@@ -18,6 +19,8 @@ class Settings:
     """The longest that a body may take to arrive."""
     max_rows: int = 10_000
     """The most answers or values in one request."""
+    limits: Limits = field(default_factory=Limits)
+    """How large one answer or value may be, with its evidence."""
     concurrency: int = 16
     """How many checks run at once."""
     queue: int = 48
