@@ -7,7 +7,7 @@ from rich.console import Console
 from typer.testing import CliRunner
 
 import sayso
-from sayso.cli import options, session
+from sayso.cli import options, progress, session
 from sayso.cli.app import app
 from sayso.cli.report_view import draw_report
 from sayso.records import DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS
@@ -105,7 +105,7 @@ def test_turns_and_structured_reach_the_reader():
 
 def test_progress_goes_to_standard_error_when_that_is_a_terminal(tmp_path, monkeypatch, capsys):
     (tmp_path / "rows.jsonl").write_text("{}\n{}\n")
-    monkeypatch.setattr(session, "_SECONDS_BEFORE_PROGRESS", -1)
+    monkeypatch.setattr(progress, "_SECONDS_BEFORE_BAR", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     with session.open_session(as_json=True) as opened:

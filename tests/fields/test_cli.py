@@ -13,7 +13,7 @@ ROW = {"id": "a", "field": "rent", "value": 900, "evidence": ["Rent: 900"]}
 
 
 def essence(ran):
-    assert (ran.status, ran.err) == (0, "")
+    assert ran.status == 0 and "sayso:" not in ran.err
     return [
         {**row, "verifications": [each["inputDigest"] for each in row["verifications"]]} for row in ran.rows
     ]

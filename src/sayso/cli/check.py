@@ -1,18 +1,31 @@
 """`sayso check`."""
 
-from collections import Counter
-from typing import Annotated, Literal
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from sayso.cli import options
+from sayso.cli.html import HtmlFile, html_file
 from sayso.cli.store import OptionalLocation, optional_store
+
+if TYPE_CHECKING:
+    from sayso.batch.job import Result
+    from sayso.cli.session import Session
 
 _FAILING = {"low-confid": ("LOW_CONFID", "REJECT"), "reject": ("REJECT",), "never": ()}
 
 
 def check(
-    files: options.Files,
+    files: Annotated[list[str] | None, typer.Argument(metavar="[FILE...]", help=options.TABLES_HELP)] = None,
+    answer: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Check this one answer, in plain text or Markdown.")
+    ] = None,
+    evidence: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Text, JSON or PDF for --answer. Repeatable.")
+    ] = None,
+    question: Annotated[str | None, typer.Option(metavar="TEXT|FILE", help="What --answer answers.")] = None,
     verifier: Annotated[
         str, typer.Option(metavar="NAME|module:attr", help="local, rules, llm, recorded, or your own.")
     ] = "local",
@@ -31,7 +44,14 @@ def check(
             "gemini, langchain, pydantic-ai, otel, ragas or deepeval.",
         ),
     ] = None,
+    read_as: options.ReadAs = None,
     as_json: options.AsJson = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the reports as a page.")
+    ] = None,
+    output: options.Output = None,
+    resume: options.Resume = False,
+    cluster: options.Cluster = None,
     store: OptionalLocation = None,
     fail_on: Annotated[
         Literal["low-confid", "reject", "never"], typer.Option(help="The best verdict that gives status 1.")
@@ -51,42 +71,57 @@ def check(
     Reads transcripts, traces, runs and rows, each recognised by its shape. The exit status is 1 when a
     verdict reaches --fail-on, and 2 for bad usage or input.
     """
-    from sayso.api.registry import load_verifier
-    from sayso.api.rewrite import load_rewriter, rewrite_answer
+    from sayso.batch.answers import AnswerJob, AnswerSummary
+    from sayso.batch.run import Batch
+    from sayso.cli.batch import BatchView
     from sayso.cli.session import open_session
-    from sayso.compose import compose
-    from sayso.formats import is_list_of_runs, read_runs
-    from sayso.formats.runs import check_format
-    from sayso.gate import run_gate
-    from sayso.records import InputError, check_timeout
+    from sayso.formats.plain import read_plain
 
-    verdicts: Counter[str] = Counter()
-    with open_session(as_json=as_json) as session, optional_store(store) as kept:
-        check_timeout(timeout_ms)
-        check_format(format)
-        chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
-        rewriter = load_rewriter(rewrite, verifier, chosen)
-        if not as_json:
-            from sayso.cli.report_view import draw_report, draw_summary
-        for row in session.rows(files, unpack=is_list_of_runs):
-            try:
-                runs = read_runs(row.value, turns=turns, structured=structured, format=format)
-            except InputError as error:
-                session.bad_row(row, error)
-                continue
-            for index, run in enumerate(runs):
-                on_progress = session.progress_through(index, len(runs))
-                report = run_gate(run, chosen, compose, timeout_ms=timeout_ms, on_progress=on_progress)
-                if rewriter is not None:
-                    report = rewrite_answer(report, run, rewriter, chosen, timeout_ms=timeout_ms)
-                if kept:
-                    kept.add_report(report, run)
-                verdicts[report.verdict] += 1
-                if as_json:
-                    session.print_json(report.to_dict())
-                else:
-                    session.print(draw_report(report, row.place))
-        if not as_json and verdicts.total() > 1:
-            session.print(draw_summary(verdicts))
-    if any(verdicts[verdict] for verdict in _FAILING[fail_on]):
+    summary = AnswerSummary()
+    with open_session(as_json=as_json) as session:
+        _check_usage(files, answer, evidence, question)
+        job = AnswerJob(
+            verifier=verifier,
+            timeout_ms=timeout_ms,
+            model=model,
+            strict=strict,
+            locale=locale,
+            rewrite=rewrite,
+            structured=structured,
+            turns=turns,
+            format=format,
+            read_as=read_as,
+        )
+        with optional_store(store) as kept, html_file(html) as page:
+            batch = Batch(output=output, resume=resume, cluster=cluster, store=kept)
+            paths = batch.input_files(files or (), filter(None, [answer, *(evidence or ()), html]))
+            if answer:
+                rows = job.runs_in([read_plain(answer, evidence or (), question, job.limits)])
+            else:
+                rows = job.read(paths)
+            view = BatchView(session, batch, paths, summary)
+            view.run(job, rows, partial(_show, None if as_json or output else session, page))
+        view.print_summary(aside=as_json)
+    if any(summary.verdicts[verdict] for verdict in _FAILING[fail_on]):
         raise typer.Exit(1)
+
+
+def _check_usage(files: object, answer: object, evidence: object, question: object) -> None:
+    from sayso.records import InputError
+
+    if files and (answer or evidence or question):
+        raise InputError("give either files of rows or --answer, and repeat --evidence for each of its files")
+    if not files and not (answer and evidence):
+        raise InputError("name a file to check (- is standard input), or give --answer and --evidence")
+
+
+def _show(terminal: "Session | None", page: HtmlFile | None, result: "Result") -> None:
+    if terminal or page:
+        from sayso.cli.report_view import draw_report
+        from sayso.gate import Report
+
+        report = Report.from_dict(result.line)
+        if page:
+            page.add_report(report, result.row.value)
+        if terminal:
+            terminal.print(draw_report(report, result.row.place))

@@ -1,5 +1,6 @@
 """`sayso eval`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,7 +10,7 @@ from sayso.cli import options
 
 
 def evaluate(
-    files: options.Files,
+    files: options.Tables,
     verifier: Annotated[
         list[str] | None,
         typer.Option(
@@ -27,6 +28,7 @@ def evaluate(
         int | None, typer.Option(metavar="N", min=1, help="Score a seeded sample of N rows of each file.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of the sample and the intervals.")] = 0,
+    read_as: options.ReadAs = None,
     as_json: options.AsJson = False,
     mistakes: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write each row that went wrong, as JSON Lines.")
@@ -50,6 +52,7 @@ def evaluate(
     """
     from sayso.cli.evaluate_run import Evaluation, check_outputs, load_reports
     from sayso.cli.session import open_session
+    from sayso.evaluation.labelled import read_labelled
     from sayso.evaluation.reporter import Reporter
     from sayso.evaluation.selection import Selection
     from sayso.records import InputError, check_timeout
@@ -62,4 +65,5 @@ def evaluate(
         check_outputs([*files, *filter(None, [reports])], mistakes, plot)
         stored = load_reports(reports, session) if reports else None
         reporter = Reporter(verifier or (), settings, timeout_ms, structured, stored)
-        Evaluation(session, reporter, Selection(split, limit, seed), as_json).run(files, mistakes, plot)
+        read = partial(read_labelled, read_as=read_as, locale=locale)
+        Evaluation(session, read, reporter, Selection(split, limit, seed), as_json).run(files, mistakes, plot)

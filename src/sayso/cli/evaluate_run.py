@@ -2,8 +2,7 @@
 
 import json
 import os
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import IO, Any
 from sayso.cli.evaluate_view import draw_file, draw_mean
 from sayso.cli.session import Session
 from sayso.cli.terminal import warn
+from sayso.evaluation.labelled import is_array_of_rows
 from sayso.evaluation.plot import draw_trade_off
 from sayso.evaluation.reporter import Reporter
 from sayso.evaluation.scoreboard import Scoreboard, mean_over_files
@@ -21,6 +21,7 @@ from sayso.evaluation.selection import Selection
 from sayso.evaluation.stored import StoredReports
 from sayso.evaluation.truth import read_truth
 from sayso.formats import Row, read_rows
+from sayso.formats.files import files_in
 from sayso.records import InputError
 
 
@@ -33,7 +34,9 @@ def check_outputs(inputs: Sequence[str], mistakes: Path | None, plot: Path | Non
     for path in filter(None, [mistakes, plot]):
         if str(path) == "-":
             raise InputError("--mistakes takes a file: standard output holds the figures")
-        if os.path.exists(path) and any(os.path.exists(name) and path.samefile(name) for name in inputs):
+        if os.path.exists(path) and any(
+            os.path.exists(name) and path.samefile(name) for name in files_in(inputs)
+        ):
             raise InputError(f"{path} is also an input, and would be overwritten")
         if os.path.isdir(path) or not os.path.isdir(path.parent):
             raise InputError(f"{path} cannot be written: it must be a file in a folder that exists")
@@ -44,7 +47,7 @@ def check_outputs(inputs: Sequence[str], mistakes: Path | None, plot: Path | Non
 def load_reports(path: str, session: Session) -> StoredReports:
     """Read the output of `sayso check --json` or `sayso fields --json`. Raises `InputError` if empty."""
     stored, count = StoredReports(), 0
-    for row in read_rows([path], unpack=_is_array_of_rows):
+    for row in read_rows([path], unpack=is_array_of_rows):
         try:
             if row.error or not isinstance(row.value, dict):
                 raise InputError(row.error or "expected a report, which is an object")
@@ -64,6 +67,7 @@ class Evaluation:
     """Prints each file's figures as it finishes. Output files are written only when all have."""
 
     session: Session
+    read: Callable[[Sequence[str]], Iterator[Row]]
     reporter: Reporter
     selection: Selection
     as_json: bool
@@ -85,12 +89,9 @@ class Evaluation:
 
     def _score(self, file: str, mistakes: IO[bytes] | None) -> Scoreboard:
         board = Scoreboard("standard input" if file == "-" else file, self.selection.seed)
-        rows = self.selection.apply(_read(file))
-        if sys.stderr.isatty():
-            from sayso.cli.fields import _with_progress
-
-            rows = _with_progress(rows, [file])
-        for row in rows:
+        files = list(files_in([file]))
+        progress = self.session.track(files)
+        for row in self.selection.apply(self.read(files)):
             try:
                 if row.error:
                     raise InputError(row.error)
@@ -99,10 +100,13 @@ class Evaluation:
                 board.bad_rows += 1
                 self.session.bad_row(row, error)
                 continue
+            finally:
+                progress.advance(row)
             if mistake and mistakes:
                 place = {"file": row.source, "line": row.line} | ({"item": row.item} if row.item else {})
                 line = json.dumps(place | mistake, ensure_ascii=False) + "\n"
                 mistakes.write(line.encode(errors="backslashreplace"))
+        progress.hide()
         return board
 
     def _finish(self, board: Scoreboard) -> None:
@@ -124,16 +128,6 @@ class Evaluation:
             return
         with _writing(plot) as out:
             out.write(draw_trade_off(self._figures).encode())
-
-
-def _is_array_of_rows(value: object) -> bool:
-    return isinstance(value, list) and any(isinstance(item, dict) and "role" not in item for item in value)
-
-
-def _read(file: str) -> Iterable[Row]:
-    if file.lower().endswith((".csv", ".tsv")):
-        return [Row(file, None, error="labelled rows must be JSON or JSON Lines, not CSV")]
-    return read_rows([file], unpack=_is_array_of_rows)
 
 
 @contextmanager

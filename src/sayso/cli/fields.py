@@ -1,9 +1,8 @@
 """`sayso fields`."""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,13 +10,11 @@ from sayso.cli import options
 from sayso.cli.store import OptionalLocation, optional_store
 
 if TYPE_CHECKING:
-    from sayso.formats.files import Row
+    from sayso.batch.job import Result
 
 
 def fields(
-    files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="JSON, JSON Lines or CSV; - is standard input.")
-    ],
+    files: options.Tables,
     source: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="The text or PDF that the values came from. Repeatable."),
@@ -30,10 +27,10 @@ def fields(
     as_json: options.AsJson = False,
     store: OptionalLocation = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV that is safe in a spreadsheet.")] = False,
-    read_as: Annotated[
-        Literal["json", "csv"] | None,
-        typer.Option("--from", help="How to read the files. By default .csv and .tsv are CSV."),
-    ] = None,
+    read_as: options.ReadAs = None,
+    output: options.Output = None,
+    resume: options.Resume = False,
+    cluster: options.Cluster = None,
     model: options.Model = None,
     locale: options.Locale = None,
 ) -> None:
@@ -42,32 +39,34 @@ def fields(
     Reads field rows, LangExtract output, and extracted JSON with --source. It decides nothing, so the exit
     status is 0 whatever the verifiers say, and 2 for bad usage or input.
     """
-    from sayso.api.fields import DEFAULT_FIELD_VERIFIERS, load_field_verifiers, verify_rows
+    from sayso.api.fields import DEFAULT_FIELD_VERIFIERS
+    from sayso.batch.fields import FieldJob, FieldSummary, verified_proposal
+    from sayso.batch.run import Batch
+    from sayso.cli.batch import BatchView
     from sayso.cli.session import open_session
     from sayso.fields import group_fields, present_field
-    from sayso.formats.proposals import read_proposals
-    from sayso.formats.sources import read_sources
-    from sayso.records import check_timeout
 
     out, proposals = sys.stdout, []
+
+    def gather(result: "Result") -> None:
+        # Candidates that compete are shown together, so the table and CSV wait for the last row.
+        if as_csv or not (as_json or output):
+            proposals.append(verified_proposal(result))
+
     with open_session(as_json=as_json) as session, optional_store(store) as kept:
-        check_timeout(timeout_ms)
-        _check_usage(files, source or [], both_outputs=as_json and as_csv)
-        sources = read_sources(source or ())
-        chosen = load_field_verifiers(verifier or DEFAULT_FIELD_VERIFIERS, model=model, locale=locale)
-        rows = verify_rows(
-            read_proposals(_read(files, read_as, locale), sources), chosen, timeout_ms=timeout_ms
+        batch = Batch(output=output, resume=resume, cluster=cluster, store=kept)
+        paths = batch.input_files(files, source or ())
+        _check_usage(paths, source or [], both_outputs=as_json and as_csv)
+        job = FieldJob(
+            verifiers=tuple(verifier or DEFAULT_FIELD_VERIFIERS),
+            timeout_ms=timeout_ms,
+            sources=tuple(source or ()),
+            model=model,
+            locale=locale,
+            read_as=read_as,
         )
-        is_watched = sys.stderr.isatty() and not (as_json and out.isatty())
-        for row in _with_progress(rows, files) if is_watched else rows:
-            if kept and row.error is None:
-                kept.add_proposals([row.value])
-            if row.error is not None:
-                session.bad_row(row, row.error)
-            elif as_json:
-                session.print_json(row.value.to_dict())
-            else:
-                proposals.append(row.value)
+        view = BatchView(session, batch, paths, FieldSummary())
+        view.run(job, job.read(paths), gather)
         views = [present_field(field) for field in group_fields(proposals)]
         if as_csv:
             from sayso.cli.fields_csv import write_csv
@@ -77,6 +76,7 @@ def fields(
             from sayso.cli.fields_view import draw_fields
 
             session.print(draw_fields(views))
+        view.print_summary(aside=as_json or as_csv)
 
 
 def _check_usage(files: list[str], sources: list[Path], *, both_outputs: bool) -> None:
@@ -88,28 +88,3 @@ def _check_usage(files: list[str], sources: list[Path], *, both_outputs: bool) -
         raise InputError("every file would be checked against every --source: run once for each document")
     if "-" in files and Path("-") in sources:
         raise InputError("standard input can hold the values or the source, not both")
-
-
-def _read(files: list[str], read_as: Literal["json", "csv"] | None, locale: str | None) -> Iterator["Row"]:
-    from sayso.formats.field_columns import FieldColumns
-    from sayso.formats.files import read_rows
-
-    return read_rows(files, columns=FieldColumns(locale), read_as=read_as)
-
-
-def _with_progress(rows: Iterator["Row"], files: list[str]) -> Iterator["Row"]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    # The bar waits for the first result, since a verifier may draw its own while its model downloads.
-    for row in rows:
-        yield row
-        if row.error is None:
-            break
-    paths = list(map(Path, files))
-    total = sum(path.stat().st_size for path in paths) if all(map(Path.is_file, paths)) else None
-    with Progress(console=Console(file=sys.stderr), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("Verifying", total=total)
-        for row in rows:
-            yield row
-            progress.advance(task, row.size)

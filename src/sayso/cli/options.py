@@ -1,13 +1,34 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
 DEFAULT_TIMEOUT_MS = 30_000
 
 Files = Annotated[
-    list[str], typer.Argument(metavar="FILE", help="JSON or JSON Lines files; - is standard input.")
+    list[str],
+    typer.Argument(metavar="FILE...", help="JSON or JSON Lines files, or folders; - is standard input."),
+]
+TABLES_HELP = "JSON, JSON Lines, CSV or Parquet files, gzipped or not, or folders; - is standard input."
+Tables = Annotated[list[str], typer.Argument(metavar="FILE...", help=TABLES_HELP)]
+ReadAs = Annotated[
+    Literal["json", "csv"] | None,
+    typer.Option("--from", help="How to read the files. By default .csv and .tsv are CSV."),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write the results here as they come, as JSON Lines."
+    ),
+]
+Resume = Annotated[bool, typer.Option("--resume", help="Go on from where the batch in --output stopped.")]
+Cluster = Annotated[
+    str | None,
+    typer.Option(
+        metavar="local|ADDRESS", help="Run on Dask: this machine's cores, or a scheduler's workers."
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and nothing else.")]
 TimeoutMs = Annotated[int, typer.Option(metavar="N", help="The longest wait for one call to a verifier.")]

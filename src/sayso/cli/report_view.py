@@ -1,6 +1,6 @@
 """A report as a terminal shows it. Marks and words carry the meaning; colour only repeats it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.text import Text
@@ -41,12 +41,6 @@ def draw_report(report: Report, place: str | None = None) -> RenderableType:
     answer = [_Line(("  │ ", "dim"), line) for line in inert(report.answer).split("\n")]
     heading = Text("Safe answer", "bold")
     return Group(title, "", *_claims(evaluation), *_verdict(report), "", heading, *answer, "")
-
-
-def draw_summary(verdicts: Mapping[str, int]) -> RenderableType:
-    """How many answers got each verdict."""
-    counts = ", ".join(f"{verdicts.get(name, 0):,} {name}" for name in ("PASS", "LOW_CONFID", "REJECT"))
-    return Text(f"{sum(verdicts.values()):,} answers: {counts}", "bold")
 
 
 def _claims(evaluation: SelfEvaluation) -> Iterator[RenderableType]:

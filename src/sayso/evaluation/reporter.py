@@ -1,7 +1,7 @@
 """Gets each row's report: a stored one, or a fresh one made exactly as `check` and `fields` make theirs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from time import perf_counter
 from typing import Any
@@ -12,6 +12,8 @@ from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
 from sayso.evaluation.stored import StoredReports, carried_report, require_matching_records
 from sayso.evaluation.truth import is_field_row
 from sayso.formats.field_rows import read_field_row
+from sayso.formats.limits import Limits, check_nesting
+from sayso.formats.proposals import within_limits
 from sayso.gate.calls import profile_of
 from sayso.records import InputError, VerifierUnavailableError, prepare_verifier
 
@@ -25,6 +27,7 @@ class Reporter:
     timeout_ms: float
     structured: bool = False
     stored: StoredReports | None = None
+    limits: Limits = field(default_factory=Limits)
 
     def report(self, row: Mapping[str, Any]) -> tuple[Mapping[str, Any], float | None]:
         """Return the report and, unless it was stored, the seconds that it took without any loading.
@@ -41,10 +44,18 @@ class Reporter:
             raise VerifierUnavailableError(str(error)) from error
         began = perf_counter()
         if is_field_row(row):
-            report = read_field_row(row).verified(chosen, timeout_ms=self.timeout_ms).to_dict()
+            check_nesting(row, self.limits)
+            [proposal] = within_limits([read_field_row(row)], self.limits)
+            if isinstance(proposal, InputError):
+                raise proposal
+            report = proposal.verified(chosen, timeout_ms=self.timeout_ms).to_dict()
         else:
             report = check(
-                row, verifier=chosen, structured=self.structured, timeout_ms=self.timeout_ms
+                row,
+                verifier=chosen,
+                structured=self.structured,
+                timeout_ms=self.timeout_ms,
+                limits=self.limits,
             ).to_dict()
         return report, perf_counter() - began
 

@@ -39,7 +39,7 @@ def _read_file(source: str, file: Any, limits: Limits, columns: Columns | None) 
     if not file.metadata.num_rows:
         raise InputError("has no rows")
     names = file.schema_arrow.names
-    keys = [columns and columns.key_of(name) for name in names]
+    keys = [columns.key_of(name) if columns else None for name in names]
     if columns and columns.is_header(keys):
         check_header(keys)
         key_of = {name: key for name, key in zip(names, keys, strict=True) if key}
