@@ -132,3 +132,12 @@ def test_deleted_text_is_in_no_file_even_while_the_store_is_open(tmp_path):
 def test_a_mistyped_store_is_not_created_by_reading_it(tmp_path):
     result = sayso("records", "export", "--store", tmp_path / "typo.db")
     assert (result.exit_code, "there is no store" in result.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_validate_passes_over_a_report_that_never_had_records(exported):
+    result = sayso("records", "validate", "-", rows=exported)
+    assert (result.exit_code, result.stdout) == (0, "4 records: 4 valid, 0 failed validation.\n")
+    assert "1 report has no `verifications`" in result.stderr
+    alone = sayso("records", "validate", "-", rows=[LEGACY])
+    assert (alone.exit_code, alone.stdout, "there is no record" in alone.stderr) == (2, "", True)
+    assert "1 failed" in sayso("records", "validate", "-", rows=[{"verifications": [LEGACY]}]).stdout

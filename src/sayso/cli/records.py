@@ -20,14 +20,17 @@ def validate(files: options.Files, as_json: options.AsJson = False) -> None:
     wrote a record. The exit status is 2 if a record is bad, or if there is none.
     """
     from sayso.cli.session import open_session
-    from sayso.cli.terminal import one_line
+    from sayso.cli.terminal import one_line, warn
     from sayso.formats.stored_records import find_records
     from sayso.records import InputError
 
-    total = bad = 0
+    total = bad = without = 0
     with open_session(as_json=as_json) as session:
         for row in session.rows(files):
             for path, stored in find_records(row.value):
+                if _is_report_without_records(path, stored):
+                    without += 1
+                    continue
                 finding = _finding(row, path, stored)
                 total, bad = total + 1, bad + (not finding["valid"])
                 if as_json:
@@ -35,6 +38,9 @@ def validate(files: options.Files, as_json: options.AsJson = False) -> None:
                 elif not finding["valid"]:
                     place = ", ".join(filter(None, [row.place, path, finding["id"]]))
                     session.print(one_line(f"{place}: {finding['error']}"))
+        if without:
+            reports_have = "report has" if without == 1 else "reports have"
+            warn(f"{without:,} {reports_have} no `verifications`, and so no record to validate")
         if not total and not session.had_bad_input:
             raise InputError(f"there is no record in {', '.join(files)}")
         if total and not as_json:
@@ -47,6 +53,11 @@ records.command()(store.export)
 records.command("import")(store.import_)
 records.command()(store.decided)
 records.command()(store.delete)
+
+
+def _is_report_without_records(path: str, stored: object) -> bool:
+    """An older report is no damaged record, unless it stands where a record should."""
+    return "verifications" not in path and isinstance(stored, dict) and "self_evaluation" in stored
 
 
 def _finding(row: "Row", path: str, stored: object) -> dict[str, Any]:
