@@ -133,7 +133,21 @@ def pages(store, count):
     """The first page, deep ones, and filters that match nothing, which have the most to read."""
     middle = store.report(f"{count // 2:032x}")
     deep = store.reports(until=middle.stored_at).next
+    field = store.fields(after=str(count // 2)).items[0].key
     return [
+        "/answers",
+        f"/answers?verdict=REJECT&before={deep}",
+        "/answers?id_contains=chat-nothing",
+        f"/answers?verdict={middle.report.verdict}&id_contains=nothing&first_day=2001-02-03",
+        f"/answers?last_day={middle.stored_at:%Y-%m-%d}",
+        f"/answers/{middle.key}",
+        f"/answers/{middle.key}/evidence/1",
+        "/try?example=true",
+        "/fields",
+        f"/fields?status=pending&content_state=unsupported&after={count // 2}",
+        "/fields?status=accepted&content_state=conflicting",
+        f"/fields/{field}",
+        f"/fields/{field}?status=pending&saved={field}",
         "/v1/reports",
         f"/v1/reports?after={deep}",
         f"/v1/reports?verdict=REJECT&before={deep}",

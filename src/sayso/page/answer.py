@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Literal
 
 from sayso.gate import ClaimCheck, Evidence, Report, Run, UncheckedClaim
+from sayso.gate.executor import read_executor_output
 from sayso.gate.labels import SUPPORTED
 from sayso.gate.report import GatekeeperFailure, QuotedEvidence
 from sayso.page.json_text import Span
@@ -76,7 +77,11 @@ class AnswerView:
     def _claims(self) -> Iterator[ShownClaim]:
         found = self.report.self_evaluation
         claims: list[ClaimCheck | UncheckedClaim] = [*found.claim_checks, *found.unchecked]
-        claims.sort(key=lambda claim: claim.span.start if claim.span else 0)
+        written = (
+            read_executor_output(self.run.output).claims if self.run and self.run.form == "structured" else ()
+        )
+        order = {claim.id: place for place, claim in enumerate(written)}
+        claims.sort(key=lambda claim: claim.span.start if claim.span else order.get(claim.claim_id, 0))
         yield from (self._claim(number, claim) for number, claim in enumerate(claims, 1))
         for number, fact in enumerate(found.legacy_facts, len(claims) + 1):
             tone = _TONES.get(fact.verification, "doubt")

@@ -1,13 +1,8 @@
 """Answer views as one file that needs nothing else, in parts that can be written as they come."""
 
-import base64
-import hashlib
-
-from markupsafe import Markup
-
 from sayso.gate import Report, Run
 from sayso.page.answer import AnswerView
-from sayso.page.rendering import render, static_text
+from sayso.page.rendering import inline, render
 
 _MOST_LISTED = 2000
 
@@ -18,12 +13,13 @@ class Document:
         self._listed: list[tuple[str, str]] = []
 
     def opening(self) -> str:
-        style, script = static_text("base.css", "sources.css", "answer.css"), static_text("choose.js")
+        style, style_source = inline("base.css", "sources.css", "answer.css")
+        script, script_source = inline("choose.js")
         policy = (
-            f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
+            f"default-src 'none'; style-src {style_source}; script-src {script_source}; "
             "base-uri 'none'; form-action 'none'"
         )
-        return render("file_opening.html", policy=policy, style=Markup(style), script=Markup(script))
+        return render("file_opening.html", policy=policy, style=style, script=script)
 
     def add(self, report: Report, run: Run | None) -> str:
         self._verdicts[report.verdict] += 1
@@ -36,7 +32,3 @@ class Document:
         return render(
             "file_closing.html", verdicts=self._verdicts, listed=self._listed, is_complete=is_complete
         )
-
-
-def _digest(text: str) -> str:
-    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -8,11 +8,14 @@ from itertools import accumulate
 
 Span = tuple[int, int]
 _Edit = tuple[int, int, str]
+_Member = tuple[int, int, int]
+"""Where it starts, where its value starts, and where both end."""
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _FLAT = re.compile(rf'[\[{{](?:{_STRING}|[^"\[\]{{}}])*+[\]}}]')
 _TOKEN = re.compile(rf"{_STRING}|[\[{{,:]\s*|[\]}}]")
 _ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|\\u....|\\.", re.IGNORECASE)
+_BETWEEN_OBJECTS = re.compile(r'\}, ?(?=\{")')
 _GAP = re.compile(r"[\s,:]*")
 _ONE_LINE = 44
 _DEEPEST_INDENT = 12
@@ -20,26 +23,30 @@ _decode = json.JSONDecoder().raw_decode
 
 
 class Members:
-    """Resolves JSON Pointers in one text. Only the containers on their way are read, each once."""
+    """Resolves JSON Pointers in one text. Only what lies on their way is read, and only once."""
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._found: dict[int, dict[str, tuple[int, int, int]]] = {}
+        self._opened: dict[int, tuple[dict[str, _Member], Iterator[tuple[str, _Member]]]] = {}
 
     def span(self, pointer: str) -> Span | None:
         """Return where the member stands, with its key."""
         span, value = None, self._after_gap(0)
         try:
             for step in pointer.split("/")[1:]:
-                if value not in self._found:
-                    self._found[value] = dict(self._members(value))
-                start, value, end = self._found[value][step.replace("~1", "/").replace("~0", "~")]
+                start, value, end = self._member(value, step.replace("~1", "/").replace("~0", "~"))
                 span = (start, end)
-        except (LookupError, ValueError, RecursionError):
+        except (StopIteration, IndexError, ValueError, RecursionError):
             return None
         return span
 
-    def _members(self, opening: int) -> Iterator[tuple[str, tuple[int, int, int]]]:
+    def _member(self, opening: int, name: str) -> _Member:
+        seen, rest = self._opened.setdefault(opening, ({}, self._members(opening)))
+        while name not in seen:
+            seen.setdefault(*next(rest))
+        return seen[name]
+
+    def _members(self, opening: int) -> Iterator[tuple[str, _Member]]:
         text, start, index = self._text, self._after_gap(opening + 1), 0
         while text[opening] in "[{" and text[start] not in "]}":
             name, end = _decode(text, start) if text[opening] == "{" else (index, start)
@@ -66,6 +73,11 @@ class Layout:
     def moved(self, offset: int) -> int:
         """Return where an offset into the original is in `text`."""
         return offset + self._growth[bisect_left(self._starts, offset)]
+
+
+def one_object_a_line(part: str) -> str:
+    """Lay out a part of JSON that is too long to be laid out whole."""
+    return _BETWEEN_OBJECTS.sub("},\n", part)
 
 
 def _is_one_line_json(text: str) -> bool:

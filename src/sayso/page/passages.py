@@ -1,17 +1,20 @@
 """Chooses how much of each source a page shows, and marks places in it. What is left out is counted."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from sayso.page.json_text import Layout, Span
+from sayso.page.json_text import Layout, Span, one_object_a_line
 
 MAX_UNMARKED_SOURCES = 40
 _WHOLE_SOURCE = 12_000
 _WHOLE_SOURCES = 100_000
 _ALL_CONTEXT = 30_000
-_MOST_CONTEXT, _LEAST_CONTEXT = 500, 30
+_MOST_CONTEXT, _LEAST_CONTEXT = 400, 30
 _SMALLEST_GAP = 80
+_COLUMN_GAP = re.compile(r"\S   +\S")
+_WIDEST_TABLE = 200
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,14 @@ class Passage:
     def left_out(self) -> int:
         return sum(piece.left_out for piece in self.pieces)
 
+    @property
+    def has_columns(self) -> bool:
+        """Whether spaces line it up, so that wrapping would part a value from its label."""
+        lines = "".join("\n" if piece.left_out else piece.text for piece in self.pieces).split("\n")
+        return (
+            max(map(len, lines)) <= _WIDEST_TABLE and sum(1 for each in lines if _COLUMN_GAP.search(each)) > 1
+        )
+
 
 def choose_passages(texts: Sequence[str], spans: Sequence[Collection[Span]]) -> list[Passage]:
     """Return, in order, a passage for every source with a span, and for the last few without one."""
@@ -55,7 +66,7 @@ def choose_passages(texts: Sequence[str], spans: Sequence[Collection[Span]]) -> 
         else:
             windows = list(_windows(text, spans[index], context))
             pieces = [
-                Piece(text[start:end], start if is_marked else None)
+                Piece(one_object_a_line(text[start:end]), start if is_marked else None)
                 if is_shown
                 else Piece("", None, end - start)
                 for start, end, is_marked, is_shown in _stretches(len(text), spans[index], windows)

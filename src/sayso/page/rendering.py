@@ -1,5 +1,7 @@
 """The templates and the static files. Every string that a template prints is made inert, then escaped."""
 
+import base64
+import hashlib
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
@@ -19,6 +21,12 @@ def render(template: str, **values: object) -> str:
 @cache
 def static_text(*names: str) -> str:
     return "".join((files("sayso.page") / "static" / name).read_text("utf-8") for name in names)
+
+
+def inline(*names: str) -> tuple[Markup, str]:
+    """Return static files to put inside a page, and the source that allows them in its policy."""
+    text = static_text(*names)
+    return Markup(text), f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
 @cache

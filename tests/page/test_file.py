@@ -1,0 +1,68 @@
+import subprocess
+import sys
+
+import pytest
+
+from sayso.cli.html import html_file
+from sayso.records import InputError
+from tests.store.samples import answer_row, checked
+from tests.store.test_commands import LITERAL, sayso
+
+
+def test_no_path_is_no_file():
+    with html_file(None) as out:
+        assert out is None
+
+
+def test_each_report_is_on_disk_as_soon_as_it_is_added(tmp_path):
+    path = tmp_path / "out.html"
+    path.write_text("an earlier page")
+    with html_file(path) as out:
+        out.add_report(*checked("first \x1b\u202e"))
+        assert "first \\x1b\\u202e" in path.read_text()
+        out.add_report(*checked("second"))
+    text = path.read_text()
+    assert text.startswith("<!doctype html>") and text.endswith("</html>") and "2 answers" in text
+
+
+@pytest.mark.parametrize("name", ["absent/out.html", "."])
+def test_an_unwritable_path_fails_before_any_work(tmp_path, name):
+    with pytest.raises(InputError, match="cannot be written"), html_file(tmp_path / name):
+        pytest.fail("the work began")
+
+
+def test_an_input_named_by_mistake_is_not_replaced(tmp_path):
+    (path := tmp_path / "chat.json").write_text("{}")
+    with pytest.raises(InputError, match="not an HTML file"), html_file(path):
+        pass
+    assert path.read_text() == "{}"
+
+
+def test_a_failure_loses_no_earlier_file_and_marks_an_unfinished_one(tmp_path):
+    (tmp_path / "old.html").write_text("an earlier page")
+    for name, reports in (("old.html", []), ("new.html", []), ("part", [checked()])):
+        with pytest.raises(KeyboardInterrupt), html_file(tmp_path / name) as out:
+            for each in reports:
+                out.add_report(*each)
+            raise KeyboardInterrupt
+    assert (tmp_path / "old.html").read_text() == "an earlier page" and not (tmp_path / "new.html").exists()
+    assert "stopped early" in (tmp_path / "part").read_text()
+    with html_file(tmp_path / "part"):
+        pass
+    assert "0 answers" in (tmp_path / "part").read_text()
+
+
+def test_the_flag_writes_the_file(tmp_path):
+    rows = [answer_row("good"), answer_row("wrong", evidence="It is lost.")]
+    assert sayso("check", "-", "--html", tmp_path / "out.html", *LITERAL, rows=rows).exit_code == 1
+    text = (tmp_path / "out.html").read_text()
+    assert "1 PASS" in text and "1 REJECT" in text and "It is lost." in text
+
+
+def test_it_loads_no_web_framework_and_no_database_library(tmp_path):
+    code = (
+        "import sys; from sayso.cli.html import html_file\n"
+        "with html_file(sys.argv[1]): pass\n"
+        "assert not {'fastapi', 'starlette', 'sqlalchemy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code, tmp_path / "out.html"], check=True)
