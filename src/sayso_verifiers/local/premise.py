@@ -1,19 +1,18 @@
-"""Picks the evidence that the model reads for one claim, and writes it out as text."""
+"""Picks the evidence that the model reads for one claim."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-from sayso_verifiers.reading.facts import Fact, Source
+from sayso_verifiers.local.writing import is_list_member, write_premise
+from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.lexicon import PRONOUNS
-from sayso_verifiers.reading.words import spaced
 from sayso_verifiers.rules.analysis import Analysis
 
 _REPEAT = 0.2
 _PAIR = 0.3
 _MOST_FIELDS = 150
-_MOST_ARGUMENTS = 4
-_LONGEST_ARGUMENT = 12
+_SHORT_LIST = 8
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,8 @@ class Premise:
     text: str
     facts: tuple[Fact, ...]
     """Best first."""
+    is_whole: bool
+    """It holds all of the claim's evidence."""
 
 
 def build_premise(analysis: Analysis, budget: Budget) -> Premise:
@@ -44,17 +45,7 @@ def build_premise(analysis: Analysis, budget: Budget) -> Premise:
     facts = (
         list(dict.fromkeys([*picked, *everything])) if everything else _with_context(picked, analysis, budget)
     )
-    acted = [fact.source for finding in analysis.outcomes for fact in finding.facts]
-    sources = [
-        source
-        for source in analysis.inquiry.sources
-        if source in acted or any(f.source is source for f in facts)
-    ]
-    parts = [
-        _write(source, [fact for fact in facts if fact.source is source], source in acted)
-        for source in sources
-    ]
-    return Premise(" ".join(" ".join(dict.fromkeys(parts)).split()), tuple(facts))
+    return Premise(write_premise(analysis, facts), tuple(facts), is_whole=bool(everything))
 
 
 def _length(fact: Fact) -> int:
@@ -92,15 +83,17 @@ def _pick(analysis: Analysis, budget: Budget) -> list[Fact]:
     picked = [fact for fact in analysis.facts if fact.is_field and not fact.is_argument][: budget.picked // 4]
     picked += [fact for outcome in analysis.outcomes for fact in outcome.facts if not fact.is_argument]
     covered = {term for fact in picked for term in offers.pop(fact, ())}
+    # A long system prompt has most of a claim's words somewhere. It must not crowd out the field that decides.
+    fields = (fact for fact in offers if fact.is_field and fact.source.tool_words)
+    for fact in sorted(fields, key=lambda fact: -leanings[fact] * sum(offers[fact].values()))[:1]:
+        picked.append(fact)
+        covered.update(offers.pop(fact))
     room, best_gain = budget.picked - sum(map(_length, picked)), 0.0
     while offers and room > 0:
-        gains = {
-            fact: leanings[fact] * sum(w * (_REPEAT if term in covered else 1) for term, w in offer.items())
-            for fact, offer in offers.items()
-        }
+        gains = {fact: leanings[fact] * _gain(fact, offer, covered, budget) for fact, offer in offers.items()}
         fact = max(gains, key=lambda fact: gains[fact] / (_length(fact) + 30) ** 0.4)
         best_gain = max(best_gain, gains[fact])
-        if gains[fact] < budget.least_gain * best_gain:
+        if gains[fact] <= budget.least_gain * best_gain:
             break
         offer = offers.pop(fact)
         if _length(fact) <= room + budget.picked // 4 or not any(not f.is_field for f in picked):
@@ -108,6 +101,14 @@ def _pick(analysis: Analysis, budget: Budget) -> list[Fact]:
             covered.update(offer)
             room -= _length(fact)
     return picked
+
+
+def _gain(fact: Fact, offer: dict[object, float], covered: set[object], budget: Budget) -> float:
+    """What the prompt and the user say counts, at first, only where it adds a word that the results lack."""
+    new = {term: weight for term, weight in offer.items() if term not in covered}
+    if budget is CLOSE and fact.source.evidence.kind in ("system", "user"):
+        return sum(new.values()) if any(isinstance(term, str) for term in new) else 0.0
+    return sum(new.values()) + _REPEAT * sum(weight for term, weight in offer.items() if term in covered)
 
 
 def _with_context(picked: list[Fact], analysis: Analysis, budget: Budget) -> list[Fact]:
@@ -125,56 +126,10 @@ def _context(fact: Fact, *, is_wide: bool) -> Iterator[Fact]:
     siblings = fact.source.facts
     if fact.is_field:
         yield from (record.facts[0] for record in fact.record.lineage() if record.facts)
+        if is_list_member(fact) and fact.record.parent and len(fact.record.parent.children) <= _SHORT_LIST:
+            members = (member for row in fact.record.parent.children for member in row.facts)
+            yield from (member for member in members if member.keys == fact.keys)
     elif fact.position and (is_wide or PRONOUNS.intersection(fact.words[:2])):
         yield siblings[fact.position - 1]
     if is_wide and not fact.is_field:
         yield from siblings[fact.position + 1 : fact.position + 2]
-
-
-def _write(source: Source, facts: list[Fact], is_acted: bool) -> str:
-    facts = sorted(facts, key=lambda fact: fact.position)
-    lines = list(dict.fromkeys(_write_record(list(run)) for _, run in groupby(facts, key=_line)))
-    if source.evidence.kind == "user":
-        return f'You said: "{" ".join(lines)}"'
-    is_passages = len(source.facts) > len(facts) and not any(
-        fact.is_field and not fact.outer_label for fact in facts
-    )
-    if not source.evidence.tool or (
-        is_passages and not is_acted and not source.failed and len(source.facts) > 10
-    ):
-        return " ".join(lines)
-    asked = _write_fields(f for f in source.arguments[:_MOST_ARGUMENTS] if len(f.words) <= _LONGEST_ARGUMENT)
-    call = spaced(source.evidence.tool) + (f" ({asked})" if asked else "")
-    if source.failed:
-        return f"The attempt to {call} failed. {' '.join(lines)}"
-    return f"{'Done successfully: ' if is_acted and source.changes else ''}{call}: {' '.join(lines)}"
-
-
-def _line(fact: Fact) -> object:
-    """What is written together: one record's fields, with the members of its plain lists."""
-    if not fact.is_field:
-        return fact.locator if fact.keys else fact
-    is_member = fact.locator.rpartition("/")[2].isdigit() and len(fact.record.facts) == 1
-    return (fact.record.parent, fact.keys) if is_member else fact.record
-
-
-def _write_record(facts: list[Fact]) -> str:
-    if not facts[0].is_field:
-        text = " ".join(fact.text if fact.text[-1] in ".!?:,\"'”" else f"{fact.text}." for fact in facts)
-        return f"{spaced(facts[0].keys[-1])}: {text}" if facts[0].keys else text
-    return f"{_write_fields(facts)}."
-
-
-def _write_fields(facts: Iterable[Fact]) -> str:
-    return "; ".join(
-        (f"{spaced(' '.join(keys))}: " if keys else "") + ", ".join(map(_write_value, members))
-        for keys, members in groupby(facts, key=lambda fact: fact.keys)
-    )
-
-
-def _write_value(fact: Fact) -> str:
-    if fact.kind == "flag":
-        return "yes" if fact.truth else "no"
-    if fact.kind != "scalar" and fact.is_field:
-        return "none"
-    return fact.text.replace("_", " ") if fact.text.replace("_", "").isalpha() else fact.text

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from sayso_verifiers.local.premise import Premise
 from sayso_verifiers.nli import Judgement
 from sayso_verifiers.reading.lexicon import ABSOLUTES, CARRIERS, HEDGES
-from sayso_verifiers.reading.words import NEGATIONS, Word, stems, word_set
+from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, Word, stems, word_set
 from sayso_verifiers.rules.analysis import Analysis
 from sayso_verifiers.rules.wording import find_overstatement
 
@@ -71,6 +71,21 @@ def rule_signals(analysis: Analysis, close: Premise, wide: Premise) -> Signals:
         "tentative": float(bool(statement.stems & _TENTATIVE)),
         "addresses_user": float(bool(statement.stems & {"you", "your"})),
         "fragment": float(statement.claim.form != "sentence"),
+        "whole": float(wide.is_whole),
+        "asked": float(bool(statement.question)),
+        "swapped": float(min(_swaps([w.stem for w in statement.words], far, stems(wide.text)), 2)),
+        "far_names": float(min(sum(_is_name(statement.text, word) for word in far), 2)),
+        "far_words": math.log(len(far) + 1),
+        "long_new": math.log(sum(word.end - word.start > 7 for word in new) + 1),
+        "from_passages": float(bool(close.facts) and not close.facts[0].is_field and close.facts[0].source.evidence.kind in ("invocation", "document") and from_fields < 0.5),
+        "spread": math.log(len(close.facts) + 1),
+        "best_cover": sum(w.stem in best_sentence for w in words) / size,
+        "added_negation": float(bool(statement.stems & NEGATIONS) and not near & NEGATIONS),
+        "values": math.log(len(statement.values) + 1),
+        "commas": math.log(statement.text.count(",") + statement.text.count(" and ") + 1),
+        "discourse": sum(w.stem in _DISCOURSE for w in statement.content) / max(len(statement.content), 1),
+        "refers_back": float(statement.refers_back),
+        "short_answer": float(statement.is_short_answer or statement.text != statement.claim.text),
     }
 
 
@@ -94,6 +109,17 @@ def new_words(analysis: Analysis) -> list[Word]:
     settled, asked = _settled(analysis), frozenset(stems(analysis.inquiry.statement.question))
     words = (word for word in _telling_words(analysis) if word not in settled and word.stem not in asked)
     return [word for word in words if not _in_evidence(analysis, word)]
+
+
+def _swaps(said: list[str], far: list[Word], read: tuple[str, ...]) -> int:
+    """How often the evidence has a word's neighbours around another word."""
+    frames = set(zip(read, read[2:], strict=False))
+    absent = {word.stem for word in far}
+    triples = zip(said, said[1:], said[2:], strict=False)
+    return sum(
+        word in absent and (before, after) in frames and not {before, after} <= FUNCTION_WORDS
+        for before, word, after in triples
+    )
 
 
 def _telling_words(analysis: Analysis) -> list[Word]:

@@ -3,15 +3,16 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from sayso.gate.port import Evidence
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.lexicon import kinship, synonyms
+from sayso_verifiers.reading.moments import Moment, find_now
 from sayso_verifiers.reading.sources import read_source
 from sayso_verifiers.reading.updates import mark_replaced
 from sayso_verifiers.reading.words import FUNCTION_WORDS
-from sayso_verifiers.values import Date, Identifier, Quantity, Time, Value
+from sayso_verifiers.values import Conventions, Date, Identifier, Quantity, Time, Value
 
 MOST_PHRASE_WORDS = 8
 _PREFIX = 4
@@ -20,13 +21,16 @@ _PREFIX = 4
 class EvidenceIndex:
     """Every fact of a run. It does not change once built, so claims and threads can share it."""
 
-    def __init__(self, evidence: tuple[Evidence, ...]) -> None:
-        self.sources = [read_source(item) for item in evidence]
+    def __init__(self, evidence: tuple[Evidence, ...], conventions: Conventions) -> None:
+        self.conventions = conventions
+        self.sources = [read_source(item, conventions) for item in evidence]
         mark_replaced(self.sources)
         self.by_word: dict[str, list[Fact]] = defaultdict(list)
         self.by_label: dict[str, list[Fact]] = defaultdict(list)
         self.by_phrase: dict[tuple[str, ...], list[Fact]] = defaultdict(list)
         self.by_value: dict[Hashable, list[Fact]] = defaultdict(list)
+        self.field_words: set[str] = set()
+        """The words of short values, which name things as the words of a sentence do not."""
         self.size = 0
         for source in self.sources:
             for fact in (*source.arguments, *source.facts):
@@ -46,11 +50,17 @@ class EvidenceIndex:
             self.by_label[word].append(fact)
         if fact.kind == "scalar" and len(fact.words) <= MOST_PHRASE_WORDS:
             self.by_phrase[fact.words].append(fact)
+            self.field_words.update(fact.words)
         for key in {key for value in fact.values for key in value_keys(value)}:
             self.by_value[key].append(fact)
 
+    @cached_property
+    def now(self) -> tuple[Fact, Moment] | None:
+        """The current time, where the evidence gives it."""
+        return find_now(self.by_value.get("date", ()))
+
     def rarity(self, word: str) -> float:
-        """How well a word singles out a fact: 1 for one that a single fact has, towards 0 for a common one."""
+        """How well a word singles out a fact: 1 if a single fact has it, towards 0 for a common one."""
         count = len(self.by_word.get(word, ())) + len(self.by_label.get(word, ()))
         return math.log(1 + (self.size + 4) / max(count, 1)) / math.log(self.size + 5)
 
@@ -79,6 +89,6 @@ def value_keys(value: Value) -> Iterator[Hashable]:
 
 
 @lru_cache(maxsize=4)
-def index_evidence(evidence: tuple[Evidence, ...]) -> EvidenceIndex:
+def index_evidence(evidence: tuple[Evidence, ...], conventions: Conventions) -> EvidenceIndex:
     """The index of a run's evidence, kept for the run's later calls."""
-    return EvidenceIndex(evidence)
+    return EvidenceIndex(evidence, conventions)

@@ -4,13 +4,24 @@ from functools import lru_cache
 
 from sayso_verifiers.reading.words import word_set
 
-# Words that name the same field or the same action. Prepositions count: "from" says that a place is an origin.
+# Words that name the same field or action. Prepositions count: "from" says that a place is an origin.
 _SYNONYMS = [
     word_set(line)
     for line in """
     price cost fee fare charge amount pay payment worth priced bill spend payout rate
     total sum overall altogether
     balance funds amount
+    owe balance due outstanding principal
+    current new now latest
+    old original previous former prior initial
+    sender payer from
+    recipient payee receiver beneficiary to
+    population residents inhabitants people
+    chance probability likelihood
+    expected estimated forecast
+    bed bedroom
+    bath bathroom
+    parcel package shipment
     quantity qty count number stock units inventory left remaining available
     start begin open from depart departure leave origin source since
     end finish close until to arrive arrival destination target complete land
@@ -38,7 +49,8 @@ _SYNONYMS = [
     status state
     type kind category class tier level
     create make open add new book reserve schedule place register file submit set
-    update change modify edit set move switch upgrade downgrade adjust rename reschedule add replace turn bump raise lower scale patch
+    update change modify edit set move switch upgrade downgrade adjust rename reschedule add replace turn \
+    bump raise lower scale patch
     delete remove erase drop purge clear
     cancel cancellation void revoke terminate
     send email mail notify message forward issue dispatch deliver post share
@@ -65,7 +77,8 @@ CARRIERS = word_set(
     see find details information info data result following above below associated linked file item option
     value number id amount total time date day name status type method level class ending end exactly
     approximately roughly around nearly almost successfully indeed already marked scheduled located based
-    original new selected chosen requested existing available yes please note according"""
+    original new selected chosen requested existing available yes please note according unfortunately
+    moment"""
 )
 HEDGES = word_set(
     """may might could possibly possible perhaps maybe probably likely unlikely suspect suspected suggest
@@ -101,6 +114,7 @@ PRONOUNS = frozenset("it its he his him she her they their them this these that 
 AUXILIARIES = frozenset(
     "am is are was were has have had do does did will would shall should can could may might must".split()
 )
+SUPPOSING = word_set("if unless whether once provided assuming")
 _SHORTEST_PREFIX = 4
 
 

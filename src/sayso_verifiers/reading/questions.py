@@ -24,6 +24,11 @@ def last_question(text: str | None) -> str:
     return question.rpartition(": ")[2] if len(question) < _LONGEST_QUESTION else ""
 
 
+def asks_for_something(question: str) -> bool:
+    """Whether a few words could answer it, as they cannot answer "Summarise this."."""
+    return question.endswith("?") or bool(_WH_WORD.search(question))
+
+
 def yes_or_no(answer: str) -> bool | None:
     match = _YES_OR_NO.fullmatch(answer.strip())
     return None if match is None else bool(match[1])

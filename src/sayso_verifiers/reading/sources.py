@@ -10,7 +10,8 @@ from sayso.gate.port import Evidence
 from sayso_verifiers.reading.facts import Fact, FactKind, Group, Record, Source
 from sayso_verifiers.reading.layout import Piece, Table, read_layout, sentences
 from sayso_verifiers.reading.lexicon import CHANGING_VERBS, READING_VERBS
-from sayso_verifiers.reading.words import name_stems, spaced, stems, word_set
+from sayso_verifiers.reading.shortenings import key_stems
+from sayso_verifiers.reading.words import FUNCTION_WORDS, name_stems, spaced, stems, word_set
 from sayso_verifiers.values import Conventions, Quantity, Value, infer_conventions, read_values, unit_of_name
 
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "enabled"), True) | dict.fromkeys(
@@ -22,8 +23,9 @@ _DEEPEST = 100
 _LONGEST_REPR = 1_000_000
 _CURRENCY_CODE = re.compile(r"[A-Za-z]{3}")
 _AMOUNT_NAMES = word_set("amount price total subtotal cost fee balance tax value")
-_REPORTS = word_set("status details info history policy summary lookup search list log")
+_REPORTS = word_set("status state details info history policy summary lookup search list log")
 _SETTERS = word_set("set update change create add")
+_NEGATED_QUERY = re.compile(r"!=|[<>]|\b(?:not|except|or)\b", re.IGNORECASE)
 _JSON_NUMBERS = Conventions(decimal_comma=False)
 
 
@@ -50,13 +52,22 @@ class _Place:
         return _Place(self.record, f"{self.pointer}/{step}", keys, self.outer_label, unit, self.depth + 1)
 
 
-def read_source(evidence: Evidence) -> Source:
+def read_source(evidence: Evidence, conventions: Conventions) -> Source:
     source = Source(evidence, name_stems(evidence.tool or ""), _changes(evidence.tool or ""))
     call = Record(parent=None)
     if evidence.arguments:
-        _Reader(source, evidence.arguments, is_argument=True).read(call)
-    _Reader(source, evidence.text, is_argument=False).read(Record(parent=call))
+        _Reader(source, evidence.arguments, conventions, is_argument=True).read(call)
+    _Reader(source, evidence.text, conventions, is_argument=False).read(Record(parent=call))
+    _label_bare_result(source)
     return source
+
+
+def _label_bare_result(source: Source) -> None:
+    """A result that is one bare number is the answer to its call, whose words name it."""
+    if len(source.facts) == 1 and source.facts[0].quantity and not source.facts[0].keys:
+        asked = [fact for fact in source.arguments if not _NEGATED_QUERY.search(fact.text)]
+        words = frozenset(word for fact in asked for word in fact.words if word.isalpha())
+        source.facts[0].label = (words | source.tool_words) - FUNCTION_WORDS - READING_VERBS
 
 
 def _changes(tool: str) -> bool:
@@ -92,12 +103,12 @@ def _is_keyed_list(value: dict[Any, Any]) -> bool:
 
 
 class _Reader:
-    def __init__(self, source: Source, text: str, *, is_argument: bool) -> None:
+    def __init__(self, source: Source, text: str, conventions: Conventions, *, is_argument: bool) -> None:
         self._source = source
         self._text = text
         self._is_argument = is_argument
         self._facts = source.arguments if is_argument else source.facts
-        self._conventions = infer_conventions(text)
+        self._conventions = infer_conventions(text, conventions)
         # Quotes must be spelled as the evidence spells them, and a Python repr has True for true.
         self._spellings = {word for word in ("true", "false", "null") if word in text}
 
@@ -149,14 +160,17 @@ class _Reader:
     def _object(self, members: dict[Any, Any], place: _Place) -> None:
         currency = members.get("currency")
         priced = isinstance(currency, str) and _CURRENCY_CODE.fullmatch(currency)
+        measured = members.get("unit") or members.get("units") or members.get("uom")
         for key, member in members.items():
             inner = place.inside(str(key))
+            if isinstance(measured, str) and key in ("value", "amount", "quantity"):
+                inner = replace(inner, unit=unit_of_name(f"({measured})") or inner.unit)
             if priced and inner.unit is None and name_stems(str(key)) & _AMOUNT_NAMES:
                 inner = replace(inner, unit=str(currency).upper())
             self._walk(member, inner)
 
     def _rows(self, members: list[tuple[Any, Any]], place: _Place) -> None:
-        outer = place.outer_label.union(*map(name_stems, place.keys))
+        outer = place.outer_label | key_stems(place.keys)
         rows = []
         for key, member in members:
             rows.append(Record(place.record))
@@ -195,8 +209,7 @@ class _Reader:
             values = read_values(text, conventions or self._conventions)
         if kind == "scalar" and place.unit:
             values = [
-                replace(value, unit=place.unit) if isinstance(value, Quantity) and not value.unit else value
-                for value in values
+                _in_unit(value, place.unit) for value in values
             ]
         fact = Fact(
             source=self._source,
@@ -205,7 +218,7 @@ class _Reader:
             text=text,
             locator=place.pointer,
             keys=place.keys,
-            label=frozenset().union(*map(name_stems, place.keys)),
+            label=key_stems(place.keys),
             outer_label=place.outer_label,
             words=stems(text) if kind in ("scalar", "sentence") else (),
             values=tuple(values),
@@ -215,6 +228,13 @@ class _Reader:
         self._facts.append(fact)
         place.record.facts.append(fact)
         return fact
+
+
+def _in_unit(value: Value, unit: str) -> Value:
+    """A bare number takes the unit of its key, but the 2016 under "years active" is a date."""
+    if not isinstance(value, Quantity) or value.unit or (unit == "year" and value.amount >= 1000):
+        return value
+    return replace(value, unit=unit)
 
 
 def _chars(piece: Piece) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from sayso.gate.port import Claim
 from sayso_verifiers.reading.lexicon import AUXILIARIES, PRONOUNS
-from sayso_verifiers.reading.questions import affirm, fill_in, last_question, yes_or_no
+from sayso_verifiers.reading.questions import affirm, asks_for_something, fill_in, last_question, yes_or_no
 from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, Word, read_words, stems, word_set
 from sayso_verifiers.values import Quantity, Value, read_values
 
@@ -21,9 +21,13 @@ _CLAUSE_END = re.compile(
 )
 _LABELLED = re.compile(r"([^:.!?]{1,60}): (?=\S)")
 _SUBJECT = re.compile(
-    r"(?:The |Your |Dr\. )?(?:[A-Z][\w'’&.-]* )+|(?:The|Your) (?:[\w-]+ ){1,3}?(?=is |was |has |are )"
+    r"(?:(?:The |Your |Dr\. )?(?:[A-Z][\w'’&.-]* )+|(?:The|Your) (?:[\w-]+ ){1,3}?)"
+    r"(?=(?:is|was|has|are|were|have|had|will|[a-z]+ed) )"
 )
-_OPENING_PRONOUN = re.compile(r"(?:(He|She|It|They)|His|Her|Its|Their)\b(?!['’])")
+_OPENING_PRONOUN = re.compile(r"(?:(It|They)|Its|Their)\b(?!['’])")
+_SPEAKERS = frozenset("i me my we our you your".split())
+_VERB = re.compile(r"\w [a-z]{2,}(?:ed|s) \w|\w [a-z]{3,}ed\.")
+_LEAD_IN = re.compile(r"\b(?:here|following|follows?|below|steps|details|summary|include)\b", re.IGNORECASE)
 _ENUMERATORS = word_set("option step part leg segment choice alternative method passage item")
 _RATINGS = word_set("stars rating score")
 _YEAR_AND_DASH = re.compile(r"\b[12]\d{3}[-–/]$")
@@ -70,10 +74,11 @@ class Statement:
     @cached_property
     def is_short_answer(self) -> bool:
         """Whether it is a few words that mean something only with the question."""
-        bare = not self.label_end and not self.claim.headings and not self.stems & (AUXILIARIES | PRONOUNS)
+        is_sentence = self.stems & (AUXILIARIES | PRONOUNS | _SPEAKERS) or _VERB.search(self.text)
+        bare = not self.label_end and not self.claim.headings and not is_sentence
         asked = set(stems(self.question)) - FUNCTION_WORDS
         few = len(self.text.split()) <= _SHORT_ANSWER_WORDS and 2 * len(self.stems & asked) < len(self.words)
-        return bare and few and bool(self.question) and self.text == self.claim.text
+        return bare and few and asks_for_something(self.question) and self.text == self.claim.text
 
     @cached_property
     def refers_back(self) -> bool:
@@ -88,8 +93,10 @@ class Statement:
         is_fragment = self.claim.form == "cell" or (
             self.claim.form == "item" and len(self.words) <= _FRAGMENT_WORDS and not self.stems & AUXILIARIES
         )
-        if is_fragment and self.claim.headings and len(self.claim.headings[-1].split()) <= _FRAGMENT_WORDS:
-            return f"{self.claim.headings[-1]}: {text}"
+        heading = "".join(self.claim.headings[-1:]).rstrip(": ")
+        says_nothing = self.label_end and _LEAD_IN.search(heading)
+        if is_fragment and 0 < len(heading.split()) <= _FRAGMENT_WORDS and not says_nothing:
+            return f"{heading}: {text}"
         return text
 
     def segment(self, at: int) -> int:
@@ -155,7 +162,7 @@ class Statement:
         if pronoun is None or self.text.startswith(("It is ", "It was ")) and " to " in self.text:
             return self.text
         for earlier in reversed(self.claim.preceding):
-            if not _OPENING_PRONOUN.match(earlier):
+            if earlier.partition(" ")[0].lower() not in PRONOUNS:
                 subject = _SUBJECT.match(earlier)
                 if subject and not set(stems(subject[0])) <= FUNCTION_WORDS:
                     return subject[0].strip() + ("" if pronoun[1] else "'s") + self.text[pronoun.end() :]

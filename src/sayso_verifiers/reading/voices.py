@@ -10,7 +10,8 @@ _REQUEST = re.compile(
     r"\b(?:can|could|would|will) (?:you|i|we)\b(?! (?:\w+ )?(?:tell|confirm|check|verify)\b)", re.IGNORECASE
 )
 _WISH = re.compile(
-    r"\b(?:i|we)(?:['’]d| would| really| just| also| only)* (?:want|need|like|prefer|wish|love|choose|pick)\b"
+    r"\b(?:i|we)(?:['’]d| would| really| just| also| only)* "
+    r"(?:want|need|like|prefer|wish|love|choose|pick)\b"
     r"|\b(?:i|we)['’]ll\b|\b(?:let['’]s|please)\b",
     re.IGNORECASE,
 )

@@ -19,7 +19,7 @@ _LONGEST_STEMMED = 30
 _IRREGULAR = dict(
     pair.split(":")
     for pair in """paid:pay bought:buy sold:sell sent:send spent:spend built:build made:make took:take
-    taken:take gave:give given:give got:get ran:run began:begin begun:begin went:go gone:go came:come
+    taken:take gave:give given:give got:get ran:run began:begin begun:begin went:go gone:go came:come goes:go
     held:hold kept:keep led:lead lost:lose won:win met:meet wrote:write written:write said:say told:tell
     saw:see seen:see found:find grew:grow grown:grow rose:rise risen:rise fell:fall fallen:fall flew:fly
     flown:fly chose:choose chosen:choose born:birth died:die death:die knew:know known:know broke:break

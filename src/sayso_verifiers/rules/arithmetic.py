@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from itertools import combinations, permutations
@@ -20,15 +20,20 @@ SUM = word_set(
 DIFFERENCE = word_set(
     """more less fewer difference remaining remainder left additional extra refund save savings cheaper dearer
     higher lower increase decrease rose fell grew dropped up down short due owe change longer shorter faster
-    slower older younger than minus net gap balance apart ahead behind exceed over under after before"""
+    slower older younger than minus net gap balance apart ahead behind exceed over under after before
+    discount off growth saved reduction"""
 )
 MEAN = word_set("average mean avg")
+REMAINING = word_set("left remaining remainder unused spare")
+_USED = word_set("used spent taken occupied booked consumed sold")
+_WHOLE = word_set("total limit quota capacity allowance budget max maximum sent")
+_PAYING = word_set("payment pay charge")
 SHARE = word_set("each per apiece every")
 _DIRECTED = word_set(
-    """more less fewer cheaper dearer higher lower increase decrease rose fell grew dropped up down longer shorter
-    faster slower older younger ahead behind exceed over under after before than"""
+    """more less fewer cheaper dearer higher lower increase decrease rose fell grew dropped up down longer
+    shorter faster slower older younger ahead behind exceed over under after before than"""
 )
-CUES = (SUM | DIFFERENCE | MEAN | SHARE | word_set("times works out percent percentage rate")) - _DIRECTED
+CUES = (SUM | DIFFERENCE | MEAN | SHARE | word_set("times twice nights works out percent percentage rate")) - _DIRECTED
 """The words that a worked-out number accounts for. It does not show which way a difference goes."""
 _MOST_OPERANDS = 8
 _FEW_OPERANDS = 3
@@ -46,6 +51,8 @@ class Operand:
     working: str = ""
     is_forced: bool = False
     """It is the one thing that the claim can mean, so another figure contradicts the evidence."""
+    is_figure: bool = True
+    """It is more than a count in words, such as the "two" of "the two shows"."""
 
     def __str__(self) -> str:
         return f"{round(self.amount, 4).normalize():f}"
@@ -84,17 +91,25 @@ def _results(
         Operand(Decimal(tally.count), None, tally.facts, tally.working, tally.is_named)
         for tally in counts(inquiry, mention)
     ]
-    if not target.unit and target.step == 1:
-        yield from tallies
-    if dimension(target.unit) == "time" or cues & word_set("age old"):
-        yield from _intervals(inquiry, target)
     in_question = [[_operand(fact) for fact in column] for column in columns(inquiry, mention)]
-    totals = [_sum(column, is_forced=bool(cues & SUM) and not stated) for column in in_question]
+    said = [operand for operand in stated if _is_like(operand, target) and operand.is_figure][-_MOST_OPERANDS:]
+    is_total = bool(cues & SUM - {"all", "both"}) or (" come" in inquiry.statement.text and "and" in cues)
+    totals = [_sum(column, is_forced=is_total and not said) for column in in_question]
+    if target.step == 1 and (not target.unit or dimension(target.unit) == "time"):
+        is_open = not target.unit and not (totals and cues & (SUM | MEAN) and not mention.is_vague)
+        yield from (replace(tally, is_forced=tally.is_forced and is_open) for tally in tallies)
+    if inquiry.statement.text.startswith((" night", "-night"), mention.end):
+        nights = _intervals(inquiry, replace(target, unit="day"))
+        yield from (replace(n, amount=round(n.amount / 1440, 0), unit=None) for n in nights if n.unit == "min")
+    elif dimension(target.unit) == "time" or cues & word_set("age old"):
+        yield from _intervals(inquiry, target)
     fields = _fields(inquiry, target)
     if target.unit == "%":
-        yield from _percentages([*stated[-_FEW_OPERANDS:], *fields], totals)
+        yield from _share_of_whole(inquiry, mention)
+        yield from _percentages([*stated[-_FEW_OPERANDS:], *fields], totals, is_change=bool(cues & DIFFERENCE))
         return
-    said = [operand for operand in stated if _is_like(operand, target)][-_MOST_OPERANDS:]
+    if cues & REMAINING:
+        yield from _remainder(inquiry, mention)
     if cues & MEAN:
         for column, total in zip(in_question, totals, strict=True):
             yield Operand(
@@ -114,18 +129,64 @@ def _results(
         sums = [_sum(said[first:], is_forced=False) for first in range(len(said) - 1)]
         yield from sums
         yield from _products([*sums, *totals], multipliers)
-        yield from (_sum(pair, is_forced=False) for pair in combinations(operands, 2))
+        yield from (_sum(pair, is_forced=False) for pair in _pairs(inquiry, operands, said, is_sum=True))
         yield from (_sum(group, is_forced=False) for group in _sections(inquiry, target))
     if cues & DIFFERENCE or " - " in inquiry.statement.text:
-        is_plain = len(operands) == 2 and bool(cues & {"than", "differ"})
-        for first, second in combinations([*operands, *totals[:2]], 2):
+        is_plain = len(operands) == 2 and bool(cues & {"than", "differ", "ahead", "behind"})
+        for first, second in _pairs(inquiry, [*operands, *totals[:2]], said, is_sum=False):
             yield from _difference(first, second, is_forced=is_plain and second in operands)
+    elif cues & _PAYING and target.unit:
+        # One payment is what another leaves of the total.
+        for first, second in combinations(said[-_FEW_OPERANDS:], 2):
+            yield from _difference(first, second, is_forced=False)
     if target.unit:
         yield from _products(operands, multipliers)
     if cues & SHARE:
         for whole in operands:
             for parts in multipliers:
                 yield Operand(whole.amount / parts.amount, whole.unit, whole.facts, f"{whole} / {parts}")
+
+
+def _pairs(
+    inquiry: Inquiry, operands: Sequence[Operand], said: Sequence[Operand], *, is_sum: bool
+) -> Iterator[tuple[Operand, Operand]]:
+    """The pairs that the claim may mean. Two rows of a longer list must be ones that the answer picks."""
+    rows = [o for o in operands if o not in said and len(o.facts) == 1 and o.facts[0].is_field]
+    for first, second in combinations(operands, 2):
+        if first in rows and second in rows and (keys := first.facts[0].keys) == second.facts[0].keys:
+            is_longer = sum(other.facts[0].keys == keys for other in rows) > 2
+            if is_longer and (is_sum or not inquiry.record_fit(first.facts[0])):
+                continue
+        yield first, second
+
+
+def _part_and_whole(inquiry: Inquiry, parts: list[Fact]) -> Iterator[tuple[Operand, Operand]]:
+    """The one field that is meant, with the one field beside it that holds the whole."""
+    parts = inquiry.best_named([fact for fact in parts if not fact.label & _WHOLE])
+    wholes = [f for f in parts[0].record.facts if f.quantity and f.label & _WHOLE] if len(parts) == 1 else []
+    if len(wholes) == 1 and _operand(wholes[0]).amount and _operand(wholes[0]).unit == _operand(parts[0]).unit:
+        yield _operand(parts[0]), _operand(wholes[0])
+
+
+def _remainder(inquiry: Inquiry, mention: Mention) -> Iterator[Operand]:
+    numbers = [fact for fact in inquiry.near_fields if fact.quantity]
+    if not any(fact.label & (REMAINING | word_set("available free balance")) for fact in numbers):
+        used = [fact for fact in numbers if fact.label & _USED]
+        for part, whole in _part_and_whole(inquiry, used):
+            yield from _difference(whole, part, is_forced=part.amount <= whole.amount)
+
+
+def _share_of_whole(inquiry: Inquiry, mention: Mention) -> Iterator[Operand]:
+    numbers = [fact for fact in inquiry.near_fields if fact.quantity and fact.quantity.unit != "%"]
+    fits = {fact: inquiry.field_fit(fact, mention) for fact in numbers if not fact.label & _WHOLE}
+    best = max(fits.values(), default=0.0)
+    if best >= 0.5 and not inquiry.statement.stems & (DIFFERENCE | REMAINING):
+        others = [word for word in inquiry.statement.content if word.start > mention.end]
+        for part, whole in _part_and_whole(inquiry, [fact for fact in fits if fits[fact] == best]):
+            # "Of those opened" names another whole.
+            names = frozenset[str]().union(*(f.label for f in fits)) - part.facts[0].label - whole.facts[0].label
+            is_forced = not any(word.stem in names for word in others)
+            yield Operand(100 * part.amount / whole.amount, "%", part.facts + whole.facts, f"{part} / {whole}", is_forced)
 
 
 def _operand(fact: Fact) -> Operand:
@@ -224,7 +285,7 @@ def _products(amounts: Sequence[Operand], multipliers: Sequence[Operand]) -> Ite
             )
 
 
-def _percentages(operands: Sequence[Operand], totals: Sequence[Operand]) -> Iterator[Operand]:
+def _percentages(operands: Sequence[Operand], totals: Sequence[Operand], *, is_change: bool) -> Iterator[Operand]:
     operands = _distinct(operands)[:4]
     pairs = [*permutations(operands, 2), *((part, whole) for part in operands for whole in totals[:1])]
     for part, whole in pairs:
@@ -232,7 +293,8 @@ def _percentages(operands: Sequence[Operand], totals: Sequence[Operand]) -> Iter
             facts = part.facts + whole.facts
             yield Operand(100 * part.amount / whole.amount, "%", facts, f"{part} / {whole}")
             change = abs(part.amount - whole.amount)
-            yield Operand(100 * change / whole.amount, "%", facts, f"|{part} - {whole}| / {whole}")
+            if is_change:
+                yield Operand(100 * change / whole.amount, "%", facts, f"|{part} - {whole}| / {whole}")
 
 
 def _intervals(inquiry: Inquiry, target: Quantity) -> Iterator[Operand]:

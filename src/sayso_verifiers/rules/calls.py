@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from sayso_verifiers.reading.facts import Fact, Source
+from sayso_verifiers.reading.facts import Source
 from sayso_verifiers.reading.lexicon import CHANGING_VERBS, READING_VERBS, kinship, synonyms
+from sayso_verifiers.reading.outcomes import OUTCOME_KEYS, has_failed, is_unfinished, nothing_in
 from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, stem, word_set
 from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.inquiry import Inquiry
@@ -20,6 +21,9 @@ _DONE = re.compile(
     rf"|\b(?:was|were|is|are) (?:now|successfully){_ADVERBS} {_PARTICIPLE.replace('verb', 'state')}",
     re.IGNORECASE,
 )
+_ALSO_DONE = re.compile(rf"\band{_ADVERBS} {_PARTICIPLE} (?=(?:it|them|the|a|an|your|you)\b)")
+_YOU_ARE = re.compile(rf"\byou(?:['’]re| are)(?: all)?{_ADVERBS} (?P<verb>booked|registered|subscribed|unsubscribed)\b", re.IGNORECASE)
+_WENT_THROUGH = re.compile(r"\b(?:went|gone) through\b(?! (?:the|a|your)\b)|\b(?:succeeded|was successful)\b")
 _WAS_DONE = re.compile(rf"\b(?:was|were|is|are){_ADVERBS} {_PARTICIPLE}", re.IGNORECASE)
 _NOT_DONE = re.compile(
     r"\b(?:could ?n[o'’]t|(?:was|were|has|have|did) ?n[o'’]t(?: able to)?|unable to|failed to)"
@@ -29,16 +33,9 @@ _NOT_DONE = re.compile(
 _FAILURE = word_set(
     "fail failure error unsuccessful problem issue wrong through attempt try request able call"
 )
-_OUTCOME_KEYS = word_set("status state result outcome")
-_UNDONE = word_set("failed failure error declined denied rejected refused")
-_UNFINISHED = word_set("pending queued processing requested submitted awaiting draft")
 _GENERIC_VERBS = word_set("issue process complete make submit confirm place do finish")
-_CONTAINERS = word_set("results items rows data records matches hits")
 _EXISTENCE = word_set(
     "find found available exist match result return come turn any show search there list record"
-)
-_NOTHING = re.compile(
-    r"(?:no|0|zero) (?:\w+ ){0,3}(?:found|results?|matches|rows|records|available|returned)\W*", re.IGNORECASE
 )
 
 
@@ -53,13 +50,23 @@ def _actions(inquiry: Inquiry) -> Iterator[Finding]:
     for match in _NOT_DONE.finditer(text):
         yield from _not_done(inquiry, stem(match["verb"]))
     seen = set()
-    for pattern in (_DONE_BY_ME, _DONE, _WAS_DONE):
-        for match in pattern.finditer(text):
+    mine = _DONE_BY_ME.search(text)
+    for pattern in (_DONE_BY_ME, _DONE, _YOU_ARE, _WAS_DONE, *([_ALSO_DONE] if mine else [])):
+        for match in pattern.finditer(text, mine.end() if mine and pattern is _ALSO_DONE else 0):
             verb = stem(match["verb"] or match["state"])
             clause = {word.stem for word in inquiry.statement.clause(match.start())}
             if verb not in seen and not clause & (NEGATIONS | {"if", "once", "when", "after"}) and not denied:
                 seen.add(verb)
-                yield from _done(inquiry, verb, pattern)
+                yield from _done(inquiry, verb, {_ALSO_DONE: _DONE_BY_ME, _YOU_ARE: _DONE}.get(pattern, pattern))
+    if (through := _WENT_THROUGH.search(text)) and not inquiry.statement.is_negative and not inquiry.is_supposed(through.start()):
+        yield from _went_through(inquiry)
+
+
+def _went_through(inquiry: Inquiry) -> Iterator[Finding]:
+    """Success, claimed in no words of its own, of a run whose only tool failed at its last try."""
+    calls = [source for source in inquiry.sources if source.changes]
+    if len({call.evidence.tool for call in calls}) == 1 and all(map(has_failed, calls)):
+        yield Finding("contradicted", f"reports success, but {_name(calls[-1])} failed", tuple(calls[-1].facts[:2]))
 
 
 def _done(inquiry: Inquiry, verb: str, pattern: re.Pattern[str]) -> Iterator[Finding]:
@@ -71,13 +78,13 @@ def _done(inquiry: Inquiry, verb: str, pattern: re.Pattern[str]) -> Iterator[Fin
         claims_deed = pattern is _DONE_BY_ME or (pattern is _DONE and is_agent)
         if claims_deed and not _is_recorded(inquiry, verb, by_me=pattern is _DONE_BY_ME):
             yield Finding("unsupported", "reports an action, but no call did it and no result shows it")
-    elif _has_failed(call):
+    elif has_failed(call):
         if pattern is not _WAS_DONE or not _is_recorded(inquiry, verb, by_me=False):
             yield Finding("contradicted", f"reports success, but {_name(call)} failed", tuple(call.facts[:2]))
     elif (other := _done_otherwise(inquiry, call)) is not None:
         yield other
-    elif not _outcomes(call) & _UNFINISHED:
-        shown = tuple(sorted(call.facts[:50], key=lambda fact: not fact.label & _OUTCOME_KEYS)[:1])
+    elif not is_unfinished(call):
+        shown = tuple(sorted(call.facts[:50], key=lambda fact: not fact.label & OUTCOME_KEYS)[:1])
         explains = call.tool_words | {verb} | word_set("done")
         yield Finding("reasonable_inference", f"{_name(call)} succeeded", (*shown, *call.arguments), explains)
 
@@ -91,9 +98,13 @@ def _done_otherwise(inquiry: Inquiry, call: Source) -> Finding | None:
             continue
         if any(match_in(value, fact) not in (None, "different") for fact in (*call.arguments, *call.facts)):
             continue
+        is_target = before is not None and before.stem == "to"
+        if not is_target and any(f.source.evidence.tool == call.evidence.tool for f in mention.facts):
+            continue
         for argument in call.arguments:
-            is_like = not isinstance(value, Quantity) or (value.unit and may_measure(argument, value))
-            if argument not in stated and is_like and match_in(value, argument) == "different":
+            is_named = is_target and inquiry.field_fit(argument, mention) >= 0.5
+            is_like = not isinstance(value, Quantity) or is_named or (value.unit and may_measure(argument, value))
+            if (argument not in stated or is_named) and is_like and match_in(value, argument) == "different":
                 return Finding(
                     "contradicted", f"says {mention.text}; {argument.describe()}", tuple(call.facts[:1])
                 )
@@ -103,17 +114,17 @@ def _done_otherwise(inquiry: Inquiry, call: Source) -> Finding | None:
 def _not_done(inquiry: Inquiry, verb: str) -> Iterator[Finding]:
     call = _call_for(inquiry, verb, changing=False)
     if call is None and verb in ("go", "work", "complet", "get"):
-        call = next((source for source in reversed(inquiry.sources) if _has_failed(source)), None)
+        call = next((source for source in reversed(inquiry.sources) if has_failed(source)), None)
     if call is None:
         return
-    if _has_failed(call):
+    if has_failed(call):
         explains = call.tool_words | _FAILURE | NEGATIONS | {verb}
         yield Finding(
             "direct_observation", f"{_name(call)} failed", (*call.facts[:2], *call.arguments), explains
         )
-    elif verb in CHANGING_VERBS and call.changes and not _outcomes(call) & _UNFINISHED:
+    elif verb in CHANGING_VERBS and call.changes and not is_unfinished(call):
         is_same_verb = any(kinship(verb, word) > 0.7 for word in call.tool_words)
-        if is_same_verb and _fit(inquiry, call) > 1 and not any(map(_has_failed, inquiry.sources)):
+        if is_same_verb and _fit(inquiry, call) > 1 and not any(map(has_failed, inquiry.sources)):
             yield Finding(
                 "contradicted", f"reports a failure, but {_name(call)} succeeded", tuple(call.facts[:1])
             )
@@ -135,7 +146,18 @@ def _call_for(inquiry: Inquiry, verb: str, *, changing: bool) -> Source | None:
                 fits[source] = by_verb + fit
     best = max(fits.values(), default=0.0)
     call = next((source for source in reversed(fits) if fits[source] >= best - 0.1), None)
-    return None if call is None or _is_for_another(inquiry, call) else call
+    if call is None:
+        return None
+    # "A and B were cancelled" needs a call for each, and the one that failed decides.
+    alike = [source for source in reversed(fits) if source.evidence.tool == call.evidence.tool]
+    keys = {fact.keys for fact in call.arguments}
+    for mention in inquiry.mentions:
+        if mention.value and inquiry.names_record(mention) and any(f.keys in keys for f in mention.facts):
+            touched = {fact.source for fact in mention.facts}
+            own = call if call in touched else next((source for source in alike if source in touched), None)
+            if own is None or has_failed(own):
+                return own
+    return call
 
 
 def _fit(inquiry: Inquiry, call: Source) -> float:
@@ -147,31 +169,10 @@ def _fit(inquiry: Inquiry, call: Source) -> float:
     return named + mentioned + 0.5 * max(map(inquiry.record_fit, call.arguments[:1]), default=0.0)
 
 
-def _is_for_another(inquiry: Inquiry, call: Source) -> bool:
-    """Whether the claim names a record that the call, which named one of the same kind, did not touch."""
-    keys = {fact.keys for fact in call.arguments}
-    return any(
-        mention.value is not None
-        and not any(fact.source is call for fact in mention.facts)
-        and any(fact.keys in keys for fact in mention.facts)
-        for mention in inquiry.mentions
-    )
 
 
-def _outcomes(call: Source) -> frozenset[str]:
-    top = (fact for fact in call.facts[:20] if len(fact.keys) == 1 and not fact.outer_label)
-    return frozenset(word for fact in top if fact.label & _OUTCOME_KEYS for word in fact.words)
 
 
-def _has_failed(call: Source) -> bool:
-    """Whether a call failed, by its status or by what its result says of itself."""
-    if call.failed:
-        return True
-    top = [fact for fact in call.facts[:20] if len(fact.keys) == 1 and not fact.outer_label]
-    names = word_set("ok success") | call.tool_words & CHANGING_VERBS
-    said_so = any(fact.truth is False and fact.label <= names for fact in top)
-    said_so |= any(fact.keys[0].lower() == "error" and fact.kind in ("scalar", "sentence") for fact in top)
-    return said_so or bool(call.changes and _outcomes(call) & _UNDONE - call.tool_words)
 
 
 def _is_recorded(inquiry: Inquiry, verb: str, *, by_me: bool) -> bool:
@@ -199,11 +200,11 @@ def _is_recorded(inquiry: Inquiry, verb: str, *, by_me: bool) -> bool:
 def _empty_results(inquiry: Inquiry) -> Iterator[Finding]:
     statement = inquiry.statement
     calls = [source for source in inquiry.sources if source.tool_words and not source.failed]
-    if not any(map(_nothing_in, calls)):
+    if not any(map(nothing_in, calls)):
         return
     fits = {call: _fit(inquiry, call) for call in calls}
     call = max(reversed(calls), key=fits.__getitem__)
-    nothing = _nothing_in(call)
+    nothing = nothing_in(call)
     names = call.tool_words.union(*(fact.label for fact in call.facts)) - READING_VERBS
     is_named = any(names.intersection(inquiry.kin(word.stem)) for word in statement.content)
     if nothing is None or not is_named or call.changes:
@@ -217,20 +218,12 @@ def _empty_results(inquiry: Inquiry) -> Iterator[Finding]:
         rivals = [
             other
             for other in calls
-            if other is not call and fits[other] >= fits[call] and not _nothing_in(other)
+            if other is not call and fits[other] >= fits[call] and not nothing_in(other)
         ]
         if not rivals and not any(fact.source.tool_words & names for fact in shown):
             yield Finding("contradicted", f"says that there are some; {detail}", (nothing,))
 
 
-def _nothing_in(call: Source) -> Fact | None:
-    """The fact that shows a result to be empty."""
-    for fact in call.facts[:5] if len(call.facts) <= 5 else ():
-        is_empty = fact.text in ("[]", "{}") or (fact.kind == "null" and not fact.keys)
-        is_alone = len(call.facts) == 1 or not fact.label or fact.label & (call.tool_words | _CONTAINERS)
-        if (is_empty and is_alone) or _NOTHING.fullmatch(fact.text):
-            return fact
-    return None
 
 
 def _name(call: Source) -> str:

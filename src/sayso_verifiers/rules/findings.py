@@ -21,6 +21,8 @@ class Finding:
     """The claim's words that a supporting finding accounts for."""
     is_sure: bool = True
     """A fault that is not sure only blocks a proof and weighs against the claim."""
+    covers: tuple[tuple[int, int], ...] = ()
+    """The stretches of the claim whose values it has dealt with, which need no grounding of their own."""
 
     @property
     def supports(self) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sayso_verifiers.reading.facts import Fact
-from sayso_verifiers.reading.lexicon import AUXILIARIES
+from sayso_verifiers.reading.lexicon import AUXILIARIES, CHANGING_VERBS
 from sayso_verifiers.reading.statement import Statement
 from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, Word, spaced, stem, stems, word_set
 from sayso_verifiers.rules.findings import Finding
@@ -18,11 +18,14 @@ _SWITCHED_ON = word_set(
 )
 _SWITCHED_OFF = word_set("disabled inactive deactivated unavailable lack off false absent excluded")
 _STATE_WORDS = word_set("switched turned") | _SWITCHED_ON | _SWITCHED_OFF
+_DENYING = NEGATIONS | _SWITCHED_OFF | word_set("rather instead")
 _UNKNOWN = re.compile(
     r"\b(?:unknown|unclear|unspecified|information|specified|mentioned|listed|whether)\b", re.IGNORECASE
 )
 _BARE_KEYS = word_set("success ok error errors result data value")
 _PARTICLES = frozenset(("in", "out", "up", "off"))
+_MODALS = word_set("can could may might would should must not will")
+_POSSESSING = word_set("has have had include with without")
 _REACH = 6
 
 
@@ -38,11 +41,25 @@ def check_flags(inquiry: Inquiry) -> Iterator[Finding]:
         named = _naming_words(facts[0], spoken)
         if not named or (not {word.stem for word in named} - _BARE_KEYS):
             continue
-        best = max(map(inquiry.record_fit, facts))
-        meant = [fact for fact in facts if inquiry.record_fit(fact) >= best - 0.1]
+        if not _is_asserted(inquiry, facts[0], named):
+            continue
+        meant = inquiry.best_named(facts)
         if len({(fact.kind, fact.truth) for fact in meant}) == 1 and not _has_value(inquiry, meant[-1]):
             finding = _judge(statement, meant[-1], named)
             yield replace(finding, is_sure=finding.supports or not _is_spoken_of(inquiry, named))
+
+
+def _is_asserted(inquiry: Inquiry, fact: Fact, named: list[Word]) -> bool:
+    """Whether the claim says how the field stands, and not what may be done about it."""
+    first, last = min(word.start for word in named), max(word.end for word in named)
+    if inquiry.is_supposed(first) or any(m.start <= first and last <= m.end and " " in m.text for m in inquiry.mentions):
+        return False
+    clause = inquiry.statement.clause(first)
+    before = [word.stem for word in clause if word.start < first][-3:]
+    after = [word.stem for word in clause if word.start >= last][:5]
+    changes = CHANGING_VERBS - fact.label | word_set("buy purchase")
+    may_be_changed = "be" in after and _MODALS.intersection(after) and changes.intersection(after)
+    return not may_be_changed and not word_set("add buy purchase want").intersection(before)
 
 
 def _spoken(statement: Statement) -> dict[str, Word]:
@@ -50,6 +67,8 @@ def _spoken(statement: Statement) -> dict[str, Word]:
     text, spoken = statement.text, {}
     for first, second in pairwise(statement.words):
         spoken[stem(text[first.start : first.end] + text[second.start : second.end])] = first
+        if first.stem == stem("automatic"):
+            spoken |= dict.fromkeys(("auto", stem(f"auto{second.stem}"), stem(f"auto{second.stem[:3]}")), first)
     for word in statement.words:
         if text[word.start : word.end].lower().startswith("un") and word.end - word.start > 5:
             spoken[stem(text[word.start + 2 : word.end])] = word
@@ -89,8 +108,13 @@ def _is_spoken_of(inquiry: Inquiry, named: list[Word]) -> bool:
     """Whether the evidence has the same words in its text too, so that the claim may rest on that."""
     facts = inquiry.index.by_word.get(named[-1].stem, ())
     stated = {word.stem for word in named}
-    return any(
-        inquiry.is_current(fact) and fact.source.evidence.kind != "user" and stated <= set(fact.words)
+    # A policy speaks of things in general, and not of what one record has.
+    said = {word.stem for word in inquiry.statement.clause(named[-1].start)}
+    is_held = (said & _POSSESSING or inquiry.statement.label_end) and not said & (_MODALS - {"not"} | word_set("only"))
+    kinds = ("user", "system") if is_held and not inquiry.is_proposal else ("user",)
+    is_wish = inquiry.statement.label_end and any(f.source.evidence.kind == "user" for f in facts) and "current" not in inquiry.heading_words
+    return bool(is_wish) or any(
+        inquiry.is_current(fact) and fact.source.evidence.kind not in kinds and stated <= set(fact.words)
         for fact in facts
     )
 
@@ -124,7 +148,12 @@ def _is_affirmed(statement: Statement, fact: Fact, named: list[Word]) -> bool:
     clause = [word for word in statement.clause(first) if word.stem not in fact.label]
     before = [word.stem for word in clause if word.start < first]
     after = [word for word in clause if word.start >= last][:_REACH]
-    denials = sum(word in NEGATIONS or word in _SWITCHED_OFF for word in before) > 0 and "only" not in before
+    # In "there is no lift, stairs are provided", the second part has a verb of its own.
+    comma = statement.text.rfind(",", 0, first)
+    own_verb = next((word for word in after if word.stem in AUXILIARIES or word.stem in ("or", "nor", "and")), None)
+    if own_verb and own_verb.stem in AUXILIARIES and any(w.stem in AUXILIARIES and w.start < comma for w in clause):
+        before = [word.stem for word in clause if comma < word.start < first]
+    denials = any(word in _DENYING for word in before) and stem("only") not in before
     # After the name, only its own verb can deny it: "... is not included", "...: no".
     has_verb = bool(statement.label_end)
     for word in after:

@@ -1,20 +1,21 @@
 """Ties each value that a claim mentions to a fact, in the right record and the right field."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.lexicon import CARRIERS
-from sayso_verifiers.reading.words import spaced, stems
-from sayso_verifiers.rules.arithmetic import SUM, Operand, derive
+from sayso_verifiers.reading.words import word_set
+from sayso_verifiers.rules.arithmetic import CUES, MEAN, REMAINING, SUM, Operand, derive
 from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.mentions import Mention, is_year, match_in
+from sayso_verifiers.rules.rivals import MARGIN, NAMED, better_placed, conflict, named_rival
 from sayso_verifiers.rules.rows import may_measure
 from sayso_verifiers.values import Quantity
 
-_MARGIN = 0.25
-_NAMED = 0.45
+_CONDITIONAL = word_set("for under over within from to on at in than by between")
 _MOST_CANDIDATES = 300
 _NEAREST_SENTENCES = 8
 
@@ -30,9 +31,9 @@ class Grounding:
     fact: Fact | None = None
 
 
-def ground(inquiry: Inquiry) -> list[Grounding]:
+def ground(inquiry: Inquiry, mentions: Sequence[Mention]) -> list[Grounding]:
     """Ground each mention in turn, so that one number can be worked out from those before it."""
-    placed = [_place(inquiry, mention) for mention in inquiry.mentions]
+    placed = [_place(inquiry, mention) for mention in mentions]
     if all(_is_settled(inquiry, grounding) for grounding in placed):
         return placed
     return _work_out(inquiry, placed, _stated_earlier(inquiry))[0]
@@ -44,7 +45,8 @@ def _is_settled(inquiry: Inquiry, grounding: Grounding) -> bool:
     if grounding.status != "found" or grounding.fact is None:
         return False
     # A "total" that is some row's own figure may be there by chance.
-    return not (inquiry.statement.stems & SUM and grounding.fact.is_field and not grounding.fact.label & SUM)
+    fact, said = grounding.fact, inquiry.statement.stems
+    return not fact.is_field or not any(said & cues and not fact.label & cues for cues in (SUM, MEAN, REMAINING))
 
 
 def _work_out(
@@ -62,15 +64,28 @@ def _work_out(
         if derivation.holds:
             finding = Finding("reasonable_inference", f"{said} is {result.working} = {result}", result.facts)
             results[at] = Grounding(grounding.mention, "found", finding)
-        elif not grounding.mention.facts or grounding.status == "wrong" or grounding.mention.is_vague:
-            finding = Finding("contradicted", f"says {said}; {result.working} = {result}", result.facts)
+        elif _gives_way(inquiry, grounding, result):
+            is_plain = len(inquiry.strange_words(grounding.mention.start, CUES | REMAINING)) <= 1
+            detail = f"says {said}; {result.working} = {result}"
+            finding = Finding("contradicted" if is_plain else "unsupported", detail, result.facts)
             results[at] = Grounding(grounding.mention, "wrong", finding)
     return results, [*earlier, *_operands(results)]
 
 
+def _gives_way(inquiry: Inquiry, grounding: Grounding, result: Operand) -> bool:
+    """Whether the worked-out figure is surely what is meant, and not another that the evidence holds."""
+    mention = grounding.mention
+    if inquiry.statement.is_negative or inquiry.is_supposed(mention.start):
+        return False
+    if not mention.facts or grounding.status == "wrong" or mention.is_vague:
+        return True
+    is_term = grounding.fact in result.facts and not inquiry.statement.claim.headings
+    return is_term and not inquiry.strange_words(mention.start, CUES | REMAINING)
+
+
 def _operands(groundings: list[Grounding]) -> list[Operand]:
     return [
-        Operand(value.amount, value.unit, grounding.finding.facts)
+        Operand(value.amount, value.unit, grounding.finding.facts, is_figure=not grounding.mention.is_vague)
         for grounding in groundings
         if isinstance(value := grounding.mention.value, Quantity) and not value.ordinal and not is_year(value)
         if grounding.status in ("found", "loose")
@@ -98,15 +113,18 @@ def _present(mention: Mention) -> Grounding:
 def _place(inquiry: Inquiry, mention: Mention) -> Grounding:
     mention = _with_near_matches(inquiry, mention)
     if not mention.facts:
-        return _absent(inquiry, mention)
+        rival = named_rival(inquiry, mention)
+        if rival is not None:
+            return Grounding(mention, "wrong", conflict(inquiry, mention, rival))
+        return Grounding(mention, "missing", Finding("unsupported", f"{mention.text} is not in the evidence"))
     best = _best_holder(inquiry, mention)
     if best.replaced_by is not None and not inquiry.is_about_past and not _is_wished(inquiry, mention):
         later = best.replaced_by
         detail = f"says {mention.text}, as {best.source.id} did, but the later {later.describe()}"
         return Grounding(mention, "wrong", Finding("contradicted", detail, (later, best)))
-    rival = None if _is_wished(inquiry, mention) else _better_placed(inquiry, mention, best)
+    rival = None if _is_wished(inquiry, mention) else better_placed(inquiry, mention, best)
     if rival is not None:
-        return _wrong(inquiry, mention, rival, f" ({best.describe()})" if best.is_field else "")
+        return Grounding(mention, "wrong", conflict(inquiry, mention, rival, best))
     is_plain = mention.facts[best] == "same" and best.source.evidence.kind != "user"
     finding = Finding("direct_observation" if is_plain else "reasonable_inference", best.describe(), (best,))
     return Grounding(mention, "found" if _is_tied(inquiry, mention, best) else "loose", finding, best)
@@ -135,12 +153,12 @@ def _is_about(inquiry: Inquiry, mention: Mention, fact: Fact) -> bool:
         and mention.value.unit
         and any(isinstance(value, Quantity) and value.unit for value in fact.values)
     )
-    return bool(measured) or inquiry.field_fit(fact, mention) >= _NAMED
+    return bool(measured) or inquiry.field_fit(fact, mention) >= NAMED
 
 
 def _best_holder(inquiry: Inquiry, mention: Mention) -> Fact:
     def merit(fact: Fact) -> float:
-        fit = _fit(inquiry, mention, fact) if fact.is_field else _sentence_fit(inquiry, mention, fact)
+        fit = inquiry.fit(fact, mention)
         fit -= 0.3 * (mention.facts[fact] in ("rounded", "within")) + 0.1 * fact.is_argument
         fit -= 0.5 * (fact.source.evidence.kind == "user") + 0.5 * (not _is_plausible(mention, fact))
         return fit - 1.5 * (fact.replaced_by is not None and not inquiry.is_about_past)
@@ -152,16 +170,8 @@ def _best_holder(inquiry: Inquiry, mention: Mention) -> Fact:
     return max(reversed(candidates), key=merit)
 
 
-def _fit(inquiry: Inquiry, mention: Mention, fact: Fact) -> float:
-    return inquiry.record_fit(fact, mention) + inquiry.field_fit(fact, mention)
 
 
-def _sentence_fit(inquiry: Inquiry, mention: Mention, fact: Fact) -> float:
-    words = set(fact.words)
-    near = inquiry.label_words(mention).items()
-    return sum(
-        weight for word, weight in near if word not in CARRIERS and not words.isdisjoint(inquiry.kin(word))
-    )
 
 
 def _is_plausible(mention: Mention, fact: Fact) -> bool:
@@ -174,11 +184,24 @@ def _is_tied(inquiry: Inquiry, mention: Mention, fact: Fact) -> bool:
     if not isinstance(value, Quantity):
         return True
     if not fact.is_field:
-        return _sentence_fit(inquiry, mention, fact) > 0 or fact in inquiry.near_sentences[:1]
-    if inquiry.field_fit(fact, mention) >= _MARGIN and not mention.is_vague:
+        is_alone = all(word.stem in CARRIERS for word in inquiry.statement.content)
+        is_nearest = fact in inquiry.near_sentences[:1] and (is_alone or bool(value.unit) or is_year(value))
+        return is_nearest or inquiry.fit(fact, mention) > 0
+    if fact.is_argument and not fact.source.changes and not inquiry.names_record(mention):
+        # "For 3 guests" repeats what was asked. "It is 19°C" needs a result.
+        before = inquiry.statement.word_before(mention.start)
+        return before is not None and before.stem in _CONDITIONAL
+    if value.unit == "%" and not _is_plausible(mention, fact) and len(fact.record.facts) > 1 and any(
+        other.label & SUM for other in fact.record.facts
+    ):
+        return False
+    if inquiry.field_fit(fact, mention) >= MARGIN and not mention.is_vague:
         return True
     if mention.is_vague:
-        return any(word.stem in fact.label for word in inquiry.statement.words_after(mention.end)[:2])
+        counted = inquiry.statement.words_after(mention.end)[:2]
+        if inquiry.statement.is_short_answer and not counted:
+            return inquiry.field_fit(fact, mention) >= NAMED
+        return any(fact.label.intersection(inquiry.kin(word.stem)) for word in counted if word.is_content)
     is_distinctive = (
         abs(value.amount) >= 100 or value.step < 1 or (value.unit and fact.quantity and fact.quantity.unit)
     )
@@ -192,125 +215,3 @@ def _is_wished(inquiry: Inquiry, mention: Mention) -> bool:
     words = [word.stem for word in inquiry.statement.content if mention.start <= word.start < mention.end]
     spoken = [*mention.facts, *(inquiry.index.by_word.get(words[0], ()) if words else ())]
     return any(fact.source.evidence.kind == "user" and inquiry.may_use(fact) for fact in spoken)
-
-
-def _rivals(inquiry: Inquiry, mention: Mention) -> list[Fact]:
-    """Fields near the claim that hold another value of the same kind."""
-    value = mention.value
-    others = [fact for fact in inquiry.near_fields if fact.kind == "scalar" and fact not in mention.facts]
-    if mention.is_vague:
-        counted = [word.stem for word in inquiry.statement.words_after(mention.end)[:1]]
-        others = [
-            f for f in others if any(word in stems(spaced(f.keys[-1]))[-1:] for word in counted if f.keys)
-        ]
-    if value is None:
-        keys = {fact.keys for fact in mention.facts}
-        return [fact for fact in others if fact.keys in keys or not fact.values]
-    keys = {fact.keys for fact in mention.facts if fact.is_field}
-    return [
-        fact
-        for fact in others
-        if match_in(value, fact) == "different"
-        if not isinstance(value, Quantity) or fact.keys in keys or may_measure(fact, value)
-    ]
-
-
-def _better_placed(inquiry: Inquiry, mention: Mention, held: Fact) -> Fact | None:
-    """A field that the claim names better than the one that holds its value."""
-    if not held.is_field:
-        if held.source.evidence.kind != "user" and _sentence_fit(inquiry, mention, held) > 0:
-            return None
-        return _named_rival(inquiry, mention)
-    record_fit, field_fit = inquiry.record_fit(held, mention), inquiry.field_fit(held, mention)
-    gains = {}
-    fellow_arguments = [
-        f for f in held.record.facts if held.is_argument and f not in mention.facts and not f.values
-    ]
-    for rival in (*_rivals(inquiry, mention), *(() if mention.value else fellow_arguments)):
-        record_gain = 0.0 if rival.record is held.record else inquiry.record_fit(rival, mention) - record_fit
-        field_gain = inquiry.field_fit(rival, mention) - field_fit
-        if rival.keys == held.keys and rival.outer_label != held.outer_label:
-            continue
-        if rival.keys == held.keys:
-            is_better = (
-                record_gain >= _MARGIN
-                and field_gain > -_MARGIN
-                and inquiry.record_fit(rival, mention, own_only=True) > 0
-            )
-        else:
-            is_open = rival.record is held.record or (
-                field_fit < _MARGIN and record_gain > -0.05 and bool(held.keys)
-            )
-            is_better = is_open and field_gain >= _MARGIN and _is_field_named(inquiry, mention, rival)
-        if is_better and not _is_accounted_for(inquiry, mention, held, rival, record_gain + field_gain):
-            gains[rival] = record_gain + field_gain
-    return max(gains, key=gains.__getitem__, default=None)
-
-
-def _is_field_named(inquiry: Inquiry, mention: Mention, rival: Fact) -> bool:
-    """Words can name the field of a number from anywhere near; of a name, only as its label or direction."""
-    if mention.value is not None:
-        return inquiry.field_fit(rival, mention) >= _NAMED
-    statement = inquiry.statement
-    label = {word.stem for word in statement.words if word.start < statement.label_end}
-    direction = inquiry.label_words(mention).keys() & {"from", "to"}
-    if mention.start == statement.label_end and mention.end + 1 >= len(statement.text):
-        return (
-            bool(label)
-            and label >= set(rival.label & label) > set()
-            and rival.label & label == label - CARRIERS
-        )
-    is_pair = any(other.facts.keys() & {rival} for other in inquiry.mentions)
-    return is_pair and any(rival.label.intersection(inquiry.kin(word)) for word in direction)
-
-
-def _is_accounted_for(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact, gain: float) -> bool:
-    """Whether the claim gives the rival's value too, and swapping the two would fit no better."""
-    for other in inquiry.mentions:
-        if other.start != mention.start and rival in other.facts:
-            gain += inquiry.field_fit(held, other) - inquiry.field_fit(rival, other)
-            if rival.record is not held.record:
-                gain += inquiry.record_fit(held, other) - inquiry.record_fit(rival, other)
-            return gain < 2 * _MARGIN
-    return False
-
-
-def _named_rival(inquiry: Inquiry, mention: Mention) -> Fact | None:
-    """The field that the claim plainly speaks of, where that holds something else."""
-    claimed = {fact for other in inquiry.mentions if other.start != mention.start for fact in other.facts}
-    rivals = _rivals(inquiry, mention)
-    best = max(reversed(rivals), key=lambda fact: _fit(inquiry, mention, fact), default=None)
-    if best is None or best in claimed or mention.value is None:
-        return None
-    is_alone = sum(rival.record is best.record for rival in rivals) == 1
-    is_kind_plain = not isinstance(mention.value, Quantity) or bool(mention.value.unit)
-    is_record_named = inquiry.record_fit(best, mention) >= _NAMED
-    is_named = inquiry.field_fit(best, mention) >= _NAMED
-    fellows = [rival for rival in rivals if rival.keys == best.keys and rival.text != best.text]
-    is_record_named &= all(
-        inquiry.record_fit(f, mention) < inquiry.record_fit(best, mention) for f in fellows
-    )
-    if is_named and (is_record_named or not fellows):
-        return best
-    unexplained = [w for w in inquiry.statement.content if not inquiry.kin(w.stem) and w.stem not in CARRIERS]
-    return best if is_alone and is_kind_plain and is_record_named and len(unexplained) <= 1 else None
-
-
-def _absent(inquiry: Inquiry, mention: Mention) -> Grounding:
-    rival = _named_rival(inquiry, mention)
-    if rival is not None:
-        return _wrong(inquiry, mention, rival, "")
-    return Grounding(mention, "missing", Finding("unsupported", f"{mention.text} is not in the evidence"))
-
-
-def _wrong(inquiry: Inquiry, mention: Mention, rival: Fact, remark: str) -> Grounding:
-    """Another value is in its place. That contradicts the claim only if nothing else could be meant."""
-    statement = inquiry.statement
-    near = [w for w in statement.content if statement.segment(w.start) == statement.segment(mention.start)]
-    unknown = [word for word in near if not inquiry.kin(word.stem) and word.stem not in CARRIERS]
-    is_sum = bool(statement.stems & SUM) and not rival.label & SUM
-    is_sure = len(unknown) <= 1 and not statement.is_negative and not is_sum
-    detail = f"says {mention.text}; {rival.describe()}{remark}"
-    return Grounding(
-        mention, "wrong", Finding("contradicted" if is_sure else "unsupported", detail, (rival,))
-    )

@@ -1,18 +1,19 @@
 """One claim against one run's evidence: which record and which field it speaks of."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Literal
 
 from sayso.gate.port import Claim
 from sayso_verifiers.reading.facts import Fact, Record, Source
 from sayso_verifiers.reading.index import EvidenceIndex
-from sayso_verifiers.reading.lexicon import PAST, PROPOSED, kinship
+from sayso_verifiers.reading.lexicon import CARRIERS, PAST, PROPOSED, SUPPOSING, kinship
 from sayso_verifiers.reading.statement import Statement
 from sayso_verifiers.reading.voices import asserts_state, is_attributed_to_user, user_voice
-from sayso_verifiers.reading.words import FUNCTION_WORDS, stems, word_set
+from sayso_verifiers.reading.words import FUNCTION_WORDS, Word, stems, word_set
 from sayso_verifiers.rules.mentions import Mention, read_mentions
 from sayso_verifiers.values import Quantity
 
@@ -25,9 +26,13 @@ _ANTECEDENT = 0.8
 _QUESTION = 0.25
 _DIRECTIONS = ("from", "to", "until")
 _EXCLUDING = word_set("before after without excluding except")
+_SENDING = word_set("send pay give transfer owe lend wire")
 _MOST_NEAR_RECORDS = 40
 _MOST_LABEL_HITS = 200
 _MOST_SENTENCES = 60
+
+Scope = Literal["all", "near", "claim"]
+"""Which names count: any, all but the question's, or only those in the claim itself."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ class Inquiry:
         self.index = index
         self._cited = frozenset(statement.claim.evidence_ids)
         self._kin: dict[str, dict[str, float]] = {}
+        self._fits: dict[Hashable, float] = {}
         self._labels: dict[tuple[int, int] | None, dict[str, float]] = {}
 
     def about(self, text: str, preceding: tuple[str, ...] = ()) -> "Inquiry":
@@ -104,13 +110,37 @@ class Inquiry:
             self._kin[word] = self.index.kin(word)
         return self._kin[word]
 
-    def record_fit(self, fact: Fact, mention: Mention | None = None, *, own_only: bool = False) -> float:
+    def is_supposed(self, at: int) -> bool:
+        """Whether this place in the claim stands under an "if", where nothing is asserted."""
+        return any(word.stem in SUPPOSING and word.start < at for word in self.statement.clause(at))
+
+    def strange_words(self, at: int | None = None, known: frozenset[str] = frozenset()) -> list[Word]:
+        """The words, of one segment or of all, that no field or tool has. They may change what is meant."""
+        index, statement = self.index, self.statement
+        return [
+            word
+            for word in statement.content
+            if word.stem not in CARRIERS and word.stem not in known
+            if at is None or statement.segment(word.start) == statement.segment(at)
+            if not any(
+                kin in index.by_label or kin in index.field_words or kin in index.tool_words
+                for kin in self.kin(word.stem)
+            )
+        ]
+
+    def best_named(self, facts: Sequence[Fact], mention: Mention | None = None) -> list[Fact]:
+        """Those of the facts whose records the claim names best."""
+        fits = [self.record_fit(fact, mention) for fact in facts]
+        best = max(fits, default=0.0)
+        return [fact for fact, fit in zip(facts, fits, strict=True) if fit >= best - 0.1]
+
+    def record_fit(self, fact: Fact, mention: Mention | None = None, scope: Scope = "all") -> float:
         """How well the claim names the fact's record, leaving aside the mention in question."""
         lineage = list(fact.record.lineage())
         fit = 0.0
         for anchor in self.anchors:
             weight = anchor.weight
-            if own_only and weight < _SIBLING:
+            if (scope == "near" and weight < _SIBLING) or (scope == "claim" and anchor.span is None):
                 continue
             if mention is not None:
                 overlaps = anchor.span and anchor.span[0] < mention.end and mention.start < anchor.span[1]
@@ -131,20 +161,22 @@ class Inquiry:
 
     def field_fit(self, fact: Fact, mention: Mention | None = None) -> float:
         """How well the words around a mention name the fact's field."""
-        fit = 0.0
-        for word, weight in self.label_words(mention).items():
-            kin = self.kin(word)
+        key = mention and mention.start, fact.label, fact.outer_label, fact.source.tool_words
+        if key not in self._fits:
             places = ((fact.label, 1.0), (fact.outer_label, 0.4), (fact.source.tool_words, 0.3))
-            fit += weight * max(
-                (
-                    strength * share
-                    for other, strength in kin.items()
-                    for names, share in places
-                    if other in names
-                ),
-                default=0.0,
+            self._fits[key] = sum(
+                weight * max((s * share for k, s in kin.items() for names, share in places if k in names), default=0)
+                for word, weight in self.label_words(mention).items()
+                if (kin := self.kin(word))
             )
-        return fit
+        return self._fits[key]
+
+    def fit(self, fact: Fact, mention: Mention) -> float:
+        """How well the claim leads to this field or sentence as the place of a mention."""
+        if fact.is_field:
+            return self.record_fit(fact, mention) + self.field_fit(fact, mention)
+        words, near = set(fact.words), self.label_words(mention).items()
+        return sum(w for word, w in near if word not in CARRIERS and not words.isdisjoint(self.kin(word)))
 
     def label_words(self, mention: Mention | None) -> dict[str, float]:
         """The words that may name a mention's field, weighted by how near they stand."""
@@ -158,7 +190,7 @@ class Inquiry:
 
     @cached_property
     def near_fields(self) -> list[Fact]:
-        """The fields that the claim may be about: those of the records it names, and those it names by key."""
+        """The fields that the claim may be about: those of the records it names, or named by key."""
         weights: dict[Record, float] = defaultdict(float)
         for anchor in self.anchors:
             for record in anchor.records:
@@ -176,7 +208,7 @@ class Inquiry:
 
     @cached_property
     def search_terms(self) -> dict[str, float]:
-        """The claim's words, and more lightly its context's, weighted by how rare they are in the evidence."""
+        """The claim's words, and more lightly its context's, weighted by their rarity in the evidence."""
         statement = self.statement
         context = [*statement.claim.headings[-2:], statement.hypothesis]
         context += statement.claim.preceding[-1:] if statement.refers_back else ()
@@ -230,16 +262,15 @@ class Inquiry:
             yield text
 
     def _own_anchors(self) -> Iterator[Anchor]:
-        named = [mention for mention in self.mentions if self._names_record(mention)]
+        named = [mention for mention in self.mentions if self.names_record(mention)]
         for mention in named:
             yield from _anchor(mention.facts, (mention.start, mention.end), 1.0)
         for word in self.statement.content:
-            if word.start >= self.statement.label_end or word.stem not in self.index.by_label:
-                if not any(mention.start <= word.start < mention.end for mention in named):
-                    facts = self.index.by_word.get(word.stem, ())
-                    yield from _anchor(facts, (word.start, word.end), 0.7)
+            is_key = word.start < self.statement.label_end and word.stem in self.index.by_label
+            if not is_key and not any(mention.start <= word.start < mention.end for mention in named):
+                yield from _anchor(self.index.by_word.get(word.stem, ()), (word.start, word.end), 0.7)
 
-    def _names_record(self, mention: Mention) -> bool:
+    def names_record(self, mention: Mention) -> bool:
         """A number names a record only after its field's name, as in "order 81"."""
         if not isinstance(mention.value, Quantity):
             return True
@@ -289,6 +320,10 @@ class Inquiry:
             return
         if before and before.stem in _DIRECTIONS:
             yield before.stem, 1.0
+        elif before and before.stem in _SENDING:
+            yield "to", 1.0
+        elif len(after) == 2 and after[0].stem in _SENDING and after[1].stem != "by":
+            yield "from", 1.0
         elif (
             len(after) == 2
             and after[0].stem == "to"

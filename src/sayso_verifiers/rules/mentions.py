@@ -1,16 +1,21 @@
 """The values and field contents that a text mentions, and the facts that hold them."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.index import MOST_PHRASE_WORDS, EvidenceIndex, value_keys
 from sayso_verifiers.reading.statement import Statement
-from sayso_verifiers.reading.words import FUNCTION_WORDS, find_run, stems
-from sayso_verifiers.values import Date, Identifier, Match, Quantity, Value, compare
+from sayso_verifiers.reading.words import FUNCTION_WORDS, find_run, stem, stems
+from sayso_verifiers.values import UNSETTLED, Date, Identifier, Match, Quantity, Value, compare, dimension, read_values
 
 _SHORTEST_ID_PART = 3
+_CENTURY = re.compile(r"[ -]century\b", re.IGNORECASE)
+_TWICE = re.compile(r"\btwice\b(?! (?:as|an?|the|per|daily|weekly)\b)")
+_COUNTED = re.compile(r" (people|[a-z]{3,}s)\b")
+_BEST_FIRST: tuple[Match, ...] = ("same", "converted", "rounded", "within", "different")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +44,12 @@ class Mention:
 def read_mentions(statement: Statement, index: EvidenceIndex) -> list[Mention]:
     text = statement.text
     mentions = []
-    for value in statement.values:
+    for value in _values(statement, index):
         written = text[value.start : value.end]
-        mentions.append(Mention(written, value.start, value.end, value, _holders(value, written, index)))
+        holders = _holders(value, written, index)
+        if isinstance(value, Quantity) and not value.unit and (counted := _COUNTED.match(text, value.end)):
+            holders = {f: match for f, match in holders.items() if _may_count(f, value, stem(counted[1]))}
+        mentions.append(Mention(written, value.start, value.end, value, holders))
     phrases = list(_phrases(statement, index))
     # The 66 of "Route 66" is part of a name.
     mentions = [
@@ -50,44 +58,68 @@ def read_mentions(statement: Statement, index: EvidenceIndex) -> list[Mention]:
     return sorted([*mentions, *phrases], key=lambda mention: mention.start)
 
 
+def _values(statement: Statement, index: EvidenceIndex) -> Iterator[Value]:
+    text = statement.text
+    local = {} if index.conventions == UNSETTLED else {v.start: v for v in read_values(text, index.conventions)}
+    for value in statement.values:
+        if isinstance(value, Quantity) and value.ordinal and (century := _CENTURY.match(text, value.end)):
+            yield Quantity(value.start, century.end(), (value.amount - 1) * 100, Decimal(100))
+        elif isinstance(value, Quantity) and value.step == 10 and value.amount % 100 == 0 and text[value.end - 1] == "s":
+            yield replace(value, step=Decimal(100))
+        elif isinstance(value, Quantity) and isinstance(settled := local.get(value.start), Quantity):
+            yield replace(settled, bound=value.bound)
+        else:
+            yield local.get(value.start, value)
+    if "twice" in text and stem("twice") not in index.by_word and (twice := _TWICE.search(text)):
+        yield Quantity(*twice.span(), Decimal(2), worded=True)
+
+
+def _may_count(fact: Fact, stated: Quantity, noun: str) -> bool:
+    """The 14 of "14 months" does not count people."""
+    same = [v for v in fact.values if isinstance(v, Quantity) and v.amount == stated.amount]
+    return fact.is_field or noun in fact.words or not same or not all(value.unit for value in same)
+
+
+def is_period(value: Value | None) -> bool:
+    """Whether it may be a decade or a century."""
+    return isinstance(value, Quantity) and value.step in (10, 100) and not value.unit and 900 <= value.amount <= 2100
+
+
 def _is_name(phrase: Mention) -> bool:
     return not any(fact.quantity for fact in phrase.facts)
 
 
 def match_in(value: Value, fact: Fact) -> Match | None:
     """How a fact bears on a value: its closest match, "different", or None if it holds nothing comparable."""
+    if len(fact.values) == 1:
+        return _compare(value, fact.values[0], fact)
     matches = {_compare(value, found, fact) for found in fact.values}
-    order: tuple[Match, ...] = ("same", "converted", "rounded", "within", "different")
-    return next((match for match in order if match in matches), None)
+    return next((match for match in _BEST_FIRST if match in matches), None)
 
 
 def _compare(stated: Value, found: Value, fact: Fact) -> Match | None:
-    if (
-        isinstance(stated, Quantity)
-        and isinstance(found, Date)
-        and found.year
-        and (is_year(stated) or stated.step == 10)
-    ):
-        found = Quantity(0, 0, Decimal(found.year))
-    if isinstance(stated, Quantity) and isinstance(found, Quantity) and stated.step == 10 and is_year(found):
-        if not stated.unit and 0 <= found.amount - stated.amount < 10:
-            return "within"
-    if isinstance(stated, Date) and isinstance(found, Date) and not _covers(found, stated):
-        return "different" if compare(stated, found) == "different" else None
+    if isinstance(stated, Quantity):
+        if isinstance(found, Date) and found.year and (is_year(stated) or is_period(stated)):
+            found = Quantity(0, 0, Decimal(found.year))
+        return _compare_numbers(stated, found, fact) if isinstance(found, Quantity) else None
     match = compare(stated, found)
-    if isinstance(stated, Quantity) and isinstance(found, Quantity):
-        # A debit of -40 is spoken of as 40.
-        if (
-            match == "different"
-            and stated.amount == -found.amount > 0
-            and fact.is_field
-            and stated.unit != "°C"
-        ):
-            return "converted"
-        is_share = not found.unit and fact.is_field and 0 < found.amount <= 1 and found.step < 1
-        if match == "different" and stated.unit == "%" and is_share:
-            scaled = compare(stated, Quantity(0, 0, found.amount * 100, unit="%"))
-            return "converted" if scaled == "same" else scaled
+    if isinstance(stated, Date) and isinstance(found, Date) and not _covers(found, stated):
+        return "different" if match == "different" else None
+    return match
+
+
+def _compare_numbers(stated: Quantity, found: Quantity, fact: Fact) -> Match | None:
+    if is_period(stated) and is_year(found) and 0 <= found.amount - stated.amount < stated.step:
+        return "within"
+    match = compare(stated, found)
+    if not fact.is_field:
+        return match
+    # A debit of -40 is spoken of as 40.
+    if match == "different" and stated.amount == -found.amount > 0 and dimension(stated.unit or found.unit) != "temperature":
+        return "converted"
+    if match == "different" and stated.unit == "%" and not found.unit and 0 < found.amount <= 1 and found.step < 1:
+        scaled = compare(stated, Quantity(0, 0, found.amount * 100, unit="%"))
+        return "converted" if scaled == "same" else scaled
     return match
 
 
@@ -106,6 +138,8 @@ def is_year(value: Value | None) -> bool:
 
 def _holders(value: Value, written: str, index: EvidenceIndex) -> dict[Fact, Match]:
     keys = ["date"] if isinstance(value, Date) else list(value_keys(value))
+    if isinstance(value, Quantity) and is_period(value):
+        keys += range(int(value.amount), int(value.amount + value.step))
     candidates = dict.fromkeys(fact for key in keys for fact in index.by_value.get(key, ()))
     matches = ((fact, match_in(value, fact)) for fact in candidates)
     holders: dict[Fact, Match] = {fact: match for fact, match in matches if match and match != "different"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sayso_verifiers.reading.facts import Fact, Group, Record
 from sayso_verifiers.reading.lexicon import synonyms
-from sayso_verifiers.reading.words import name_stems, stem, word_set
+from sayso_verifiers.reading.words import FUNCTION_WORDS, name_stems, stem, word_set
 from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.mentions import Mention, is_year, match_in
 from sayso_verifiers.values import Quantity, dimension
@@ -14,12 +14,14 @@ from sayso_verifiers.values import Quantity, dimension
 _MEASURE_NAMES = {
     "money": synonyms(stem("price"))
     | word_set(
-        "balance refund tax salary revenue budget subtotal discount gross net credit debit deposit value payout deductible premium"
+        """balance refund tax salary revenue budget subtotal discount gross net credit debit deposit value
+        payout deductible premium principal rent income outstanding"""
     ),
     "time": synonyms(stem("duration")) | word_set("time age term delay latency timeout ttl lag"),
 }
 _COUNT_NAMES = word_set("id number count quantity qty zip code year")
 _SHARE_NAMES = word_set("rate ratio share level usage progress humidity battery discount margin cpu memory")
+_COUNTING = word_set("twice only total")
 _MOST_COLUMNS = 4
 _MOST_GROUPS = 3
 
@@ -31,6 +33,15 @@ class Tally:
     working: str
     is_named: bool
     """The claim names this very list, so another count contradicts it."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Something that the claim says of rows, with the rows that it is true of."""
+
+    at: int
+    keys: tuple[str, ...]
+    rows: frozenset[Record]
 
 
 def may_measure(fact: Fact, stated: Quantity) -> bool:
@@ -63,6 +74,8 @@ def columns(inquiry: Inquiry, mention: Mention | None) -> list[list[Fact]]:
             if len(column) > 1:
                 found.append((inquiry.field_fit(column[0], mention) + _group_fit(inquiry, group), column))
     found += [(inquiry.field_fit(column[0], mention), column) for column in _across_calls(inquiry, stated)]
+    named = max((inquiry.field_fit(column[0], mention) for _, column in found), default=0.0)
+    found = [(fit, column) for fit, column in found if inquiry.field_fit(column[0], mention) >= named - 0.5]
     best = max((fit for fit, _ in found), default=0.0)
     return [column for fit, column in sorted(found, key=lambda pair: -pair[0]) if fit >= 0.6 * best][
         :_MOST_COLUMNS
@@ -75,20 +88,35 @@ def counts(inquiry: Inquiry, mention: Mention | None) -> Iterator[Tally]:
     words = statement.content
     if mention is not None:
         after = [word for word in words if word.start >= mention.end][:3]
-        words = after + [word for word in words if word.start < statement.label_end]
+        unit = [word for word in statement.words if mention.start < word.start < mention.end]
+        words = after + unit + [word for word in words if word.start < statement.label_end]
     for group, rows in _row_sets(inquiry, mention):
         names = name_stems(group.name) | (
             frozenset() if group.holder.parent and group.holder.parent.parent else group.source.tool_words
         )
-        names |= frozenset().union(*(fact.label for row in group.rows[:1] for fact in row.facts[:1]))
+        names |= frozenset[str]().union(*(fact.label for fact in group.rows[0].facts[:1]))
         is_named = any(names.intersection(inquiry.kin(word.stem)) for word in words)
         is_whole = len(rows) == len(group.rows)
         if is_named or (mention is not None and not is_whole):
             where = f"{group.source.id}{' at ' + group.locator if group.locator else ''}"
             working = f"the rows of {where}" if is_whole else f"the matching rows of {where}"
             facts = tuple(row.facts[0] for row in rows if row.facts)
-            explained = all(word.stem in names or inquiry.kin(word.stem) for word in words)
-            yield Tally(len(rows), facts, working, is_named and explained)
+            is_sure = mention is not None and _is_plain_count(inquiry, mention, group, is_named=is_named)
+            yield Tally(len(rows), facts, working, is_sure)
+
+
+def _is_plain_count(inquiry: Inquiry, mention: Mention, group: Group, *, is_named: bool) -> bool:
+    """Whether a number counts these rows and no part of them that the rules cannot see."""
+    statement = inquiry.statement
+    strange = inquiry.strange_words(mention.start, _COUNTING)
+    is_times = mention.text == "twice" or statement.text.startswith(" times", mention.end)
+    has_prose = any(not fact.is_field for inner in group.rows[0].children for fact in inner.facts)
+    # "One reader" is seldom a count, and "two reviewers complained" is about what the rows' text says.
+    if mention.text.lower() == "one" and "only" not in statement.text:
+        return False
+    if any(word.start > mention.start or has_prose for word in strange):
+        return False
+    return is_times or (is_named and not (has_prose and len(statement.content) > 3))
 
 
 def named_groups(inquiry: Inquiry) -> list[Group]:
@@ -119,8 +147,8 @@ def _row_sets(inquiry: Inquiry, mention: Mention | None) -> Iterator[tuple[Group
     for group in named_groups(inquiry):
         rows = group.rows
         by_field: dict[tuple[str, ...], set[Record]] = defaultdict(set)
-        for keys, record in _conditions(inquiry, mention, group):
-            by_field[keys].add(record)
+        for condition in conditions(inquiry, mention, group):
+            by_field[condition.keys] |= condition.rows
         # Two values of one field are alternatives; values of different fields must all hold.
         for chosen in by_field.values():
             rows = [row for row in rows if row in chosen]
@@ -131,27 +159,33 @@ def _row_sets(inquiry: Inquiry, mention: Mention | None) -> Iterator[tuple[Group
             yield group, [row for row in group.rows if row not in kept]
 
 
-def _conditions(
-    inquiry: Inquiry, counted: Mention | None, group: Group
-) -> Iterator[tuple[tuple[str, ...], Record]]:
+def conditions(inquiry: Inquiry, counted: Mention | None, group: Group) -> Iterator[Condition]:
+    """What the claim says of a list's rows: a field's content, a bound on a number, a flag."""
     statement = inquiry.statement
     rows = set(group.rows)
-    others = [mention for mention in inquiry.mentions if mention is not counted]
+    others = [mention for mention in inquiry.mentions if counted is None or mention.start != counted.start]
     if counted and sum(isinstance(m.value, Quantity) for m in inquiry.mentions) > 1:
         others = [m for m in others if statement.segment(m.start) == statement.segment(counted.start)]
     for other in others:
-        if not isinstance(other.value, Quantity):
-            yield from ((fact.keys, fact.record) for fact in other.facts if fact.record in rows)
-        elif other.value.bound not in ("exact", "about"):
-            measures = [f for row in group.rows for f in row.facts if may_measure(f, other.value)]
-            best = max(measures[:20], key=lambda fact: inquiry.field_fit(fact, other), default=None)
-            for fact in measures:
-                if best and fact.keys == best.keys and match_in(other.value, fact) in ("within", "same"):
-                    yield fact.keys, fact.record
-    for fact in (fact for row in group.rows for fact in row.facts if fact.kind == "flag"):
-        denied = {f"un{word}" for word in fact.label} & statement.stems
-        if (denied or fact.label & statement.stems) and fact.truth != bool(denied):
-            yield fact.keys, fact.record
+        value = other.value
+        if not isinstance(value, Quantity):
+            held = [fact for fact in other.facts if fact.record in rows]
+            for keys in dict.fromkeys(fact.keys for fact in held):
+                yield Condition(other.start, keys, frozenset(f.record for f in held if f.keys == keys))
+        elif value.bound not in ("exact", "about"):
+            measures = [f for row in group.rows for f in row.facts if may_measure(f, value)]
+            if measures:
+                keys = max(measures[:20], key=lambda fact: inquiry.field_fit(fact, other)).keys
+                within = (f for f in measures if f.keys == keys and match_in(value, f) in ("within", "same"))
+                yield Condition(other.start, keys, frozenset(fact.record for fact in within))
+    for flag in (fact for fact in group.rows[0].facts if fact.kind == "flag"):
+        names = flag.label - FUNCTION_WORDS
+        for word in statement.content:
+            if word.stem in names or (word.stem.startswith("un") and word.stem[2:] in names):
+                truth = word.stem in names
+                flags = (f for row in group.rows for f in row.facts if f.keys == flag.keys and f.truth is truth)
+                yield Condition(word.start, flag.keys, frozenset(fact.record for fact in flags))
+                break
 
 
 def _across_calls(inquiry: Inquiry, stated: Quantity | None) -> Iterator[list[Fact]]:

@@ -8,15 +8,16 @@ from sayso_verifiers.reading.lexicon import ABSOLUTES, CARRIERS, CONDITIONS, HED
 from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, find_run, read_words, stems, word_set
 from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.inquiry import Inquiry
-from sayso_verifiers.rules.mentions import match_in
-from sayso_verifiers.values import Identifier
+from sayso_verifiers.rules.mentions import Mention, is_year, match_in
+from sayso_verifiers.values import Date, Identifier, Quantity, Time, Value, compare
 
-_QUOTED = re.compile(r'["“]([^"“”]{4,400})["”]')
+_QUOTED = re.compile(r'["“](?! )([^"“”]{1,400})["”]')
 _ELLIPSIS = re.compile(r"\.\.\.|…|\[[^\]]{0,40}\]")
 _TOKEN = re.compile(r"[-+]?\d[\d.,:]*\d|[-+]?\d|[^\W\d_]+|[$€£¥%<>=≠?？]")
 _CLAUSE_EDGE = re.compile(r"[.;:!。；：]\s|[。；]|, (?:and|but) |\] ")
 _ARTICLES = frozenset(("a", "an", "the"))
 _SAYING = word_set("say state read write note quote text message word according")
+_QUOTING = word_set("say write call describe state tell quote read")
 _DOUBTS = word_set(
     "myth wrong incorrect untrue rumour example imagine suppose question old formerly previously"
 )
@@ -60,16 +61,19 @@ def check_quotes(inquiry: Inquiry) -> Iterator[Finding]:
     for quote in _QUOTED.finditer(statement.text):
         quoted = re.sub(r"^(?:[Tt]he|[Aa]n?) ", "", quote[1])
         parts = [words for part in _ELLIPSIS.split(quoted) if (words := stems(part))]
-        if (
-            sum(map(len, parts)) < _SHORTEST_QUOTE
-            or find_run(parts[0], stems(statement.question)) is not None
-        ):
+        length = sum(map(len, parts))
+        if length < 2 or find_run(parts[0], stems(statement.question)) is not None:
             continue
         holders = [_holder(inquiry, part) for part in parts]
         found = tuple(fact for fact in holders if fact)
         if len(found) < len(holders):
             nearest = tuple(inquiry.near_sentences[:1])
-            yield Finding("unsupported", f"the quoted words {quote[0]} are not in the evidence", nearest)
+            # A quote that is only trimmed or joined up has all of its words in one place.
+            words = {word for part in parts for word in part} - FUNCTION_WORDS
+            is_close = any(words <= set(fact.words) for fact in inquiry.near_sentences[:_CANDIDATES])
+            is_sure = not is_close and (length >= _SHORTEST_QUOTE or bool(statement.stems & _QUOTING))
+            detail = f"the quoted words {quote[0]} are not in the evidence"
+            yield Finding("unsupported", detail, nearest, is_sure=is_sure)
         else:
             explains = _SAYING.union(*parts)
             yield Finding("direct_observation", f"{found[0].source.id} has the quoted words", found, explains)
@@ -126,24 +130,39 @@ def _is_month(fact: Fact, at: int) -> bool:
     return any(value.start <= at < value.end for value in fact.values) or fact.text.startswith("May", at)
 
 
-def find_changed_value(inquiry: Inquiry, start: int) -> Finding | None:
-    """A sentence that says what the claim says, with another value in the place of the one at `start`."""
-    statement = inquiry.statement
-    mention = next(mention for mention in inquiry.mentions if mention.start == start)
+def find_changed_value(inquiry: Inquiry, mention: Mention) -> Finding | None:
+    """A sentence that says what the claim says, with another value in the place of this one."""
+    statement, value = inquiry.statement, mention.value
     content = {word.stem for word in statement.content} - CARRIERS
-    if (
-        mention.value is None
-        or mention.is_vague
-        or len(content) < 1 + (mention.text.isdigit())
-        or statement.is_negative
-    ):
+    if value is None or len(content) < 1 + mention.text.isdigit() or statement.is_negative:
         return None
-    others = [other for other in inquiry.mentions if other.value and other is not mention]
+    others = [other for other in inquiry.mentions if other.value and other.start != mention.start]
     for fact in inquiry.near_sentences[:1]:
         words = set(fact.words)
         shared = sum(not words.isdisjoint(inquiry.kin(word)) for word in content)
         is_same_subject = all(fact in other.facts for other in others if isinstance(other.value, Identifier))
         is_close = shared == len(content) or (shared >= 3 and shared >= 0.75 * len(content))
-        if is_close and is_same_subject and match_in(mention.value, fact) == "different":
+        rivals = [
+            found
+            for found in fact.values
+            if compare(value, found) == "different" and is_year(found) == is_year(value)
+            if not any(other.value and compare(other.value, found) == "same" for other in others)
+        ]
+        is_measured = isinstance(value, Quantity) and value.unit and all(getattr(v, "unit", None) for v in rivals)
+        is_only = len(rivals) == 1 and (is_measured or isinstance(value, Date | Time))
+        is_in_place = any(_has_same_neighbour(inquiry, mention, fact, rival) for rival in rivals)
+        if is_same_subject and is_close and (is_only or is_in_place) and match_in(value, fact) == "different":
             return Finding("contradicted", f"says {mention.text}; {fact.describe()}", (fact,))
     return None
+
+
+def _has_same_neighbour(inquiry: Inquiry, mention: Mention, fact: Fact, rival: Value) -> bool:
+    """Whether the same word leads up to both values, or is what both count."""
+    text = inquiry.statement.text
+    said_before, found_before = (
+        [word for word in stems(lead)[-3:] if word not in FUNCTION_WORDS][-1:]
+        for lead in (text[: mention.start], fact.text[: rival.start])
+    )
+    said_after, found_after = stems(text[mention.end :])[:1], stems(fact.text[rival.end :])[:1]
+    counts_same = said_after == found_after != () and said_after[0] not in FUNCTION_WORDS
+    return counts_same or (not mention.is_vague and said_before == found_before != [])

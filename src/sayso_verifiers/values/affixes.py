@@ -27,7 +27,8 @@ _MONEY_TALK = re.compile(
 
 _BOUND_PHRASES: dict[Bound, str] = {
     "about": "about|around|approximately|approx.|approx|roughly|nearly|almost|circa|ca.|close to|estimated"
-    "|just over|just under|~|≈|约|大约",
+    "|just over|just under|just above|just below|a little over|a little under|slightly over|slightly under"
+    "|~|≈|约|大约",
     "over": "over|above|more than|greater than|higher than|longer than|in excess of|exceeds|exceeding|>|超过",
     "at_least": "at least|no less than|not less than|no fewer than|minimum of|upwards of|>=|≥|至少",
     "under": "under|below|less than|fewer than|lower than|shorter than|<|不到",
@@ -157,6 +158,12 @@ def narrow_currency(before: str, after: tuple[str, int] | None) -> tuple[str, in
     return None
 
 
+def side_before(text: str, start: int) -> int:
+    """Whether the words before an approximate figure put the true one above it (1) or below it (-1)."""
+    last = "".join(text[max(start - 12, 0) : start].lower().split()[-1:])
+    return 1 if last in ("over", "above") else -1 if last in ("under", "below", "nearly", "almost") else 0
+
+
 def bound_around(text: str, start: int, end: int) -> Bound:
     """The bound that the words before or after a quantity give it."""
     if after := _BOUND_AFTER.match(text, end):
@@ -165,6 +172,8 @@ def bound_around(text: str, start: int, end: int) -> Bound:
     words = before.replace("*", "").replace("(", " ").split()
     if not words:
         return "exact"
+    if words[-2:-1] == ["than"] and words[-1] == "a":
+        words.pop()
     if words[-1] in _BOUND_LAST_WORDS or words[-1].endswith(_BOUND_MARKS):
         marks = [words[-1][-2:], words[-1][-1]] if words[-1].endswith(_BOUND_MARKS) else []
         for phrase in (" ".join(words[-3:]), " ".join(words[-2:]), words[-1], *marks):

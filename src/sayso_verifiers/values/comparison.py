@@ -79,7 +79,7 @@ def _compare_amounts(stated: Quantity, said: Decimal, found: Quantity, seen: Dec
         return "different" if is_strict and not means_during else "same"
     if direction:
         return "within" if (seen - said) * direction > 0 else "different"
-    if stated.ordinal or found.ordinal:
+    if stated.ordinal or found.ordinal or (seen - said) * stated.side < 0:
         return "different"
     # The step belongs to the first reading, and an alternative is a whole number or a finer one.
     if said == stated.amount and gap * 2 <= stated.step:

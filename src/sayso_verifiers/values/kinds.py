@@ -24,6 +24,8 @@ class Quantity:
     """The other reading where the separators allow two, as in "1.234"."""
     ordinal: bool = False
     worded: bool = False
+    side: int = 0
+    """Where an "about" says that the true figure lies: 1 for "just over", -1 for "nearly"."""
 
 
 @dataclass(frozen=True, slots=True)

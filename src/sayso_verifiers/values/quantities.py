@@ -104,6 +104,7 @@ def _quantity(text: str, reading: _Reading) -> Quantity:
         numeral.alternative,
         numeral.ordinal,
         numeral.worded,
+        affixes.side_before(text, reading.start) if bound == "about" else 0,
     )
 
 
