@@ -1,6 +1,6 @@
 """Measures `sayso serve`: stored checks a second, and the time of each page in a large store.
 
-    python benchmarks/service.py [--reports N] [--checks N] [--store URL] [--verifier NAME]
+    python -m benchmarks.service [--reports N] [--checks N] [--store URL] [--verifier NAME] [--processes N]
 
 The exit status is 1 if a target is missed. A store that is named must be empty, and is left filled.
 """
@@ -16,7 +16,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -117,15 +117,15 @@ def fetch(connection, path, body=None):
     return content
 
 
-def checks_a_second(address, first, count):
-    def send(numbers):
-        with closing(http.client.HTTPConnection(address)) as connection:
-            for number in numbers:
+def checks_a_second(addresses, first, count):
+    def send(client):
+        with closing(http.client.HTTPConnection(addresses[client % len(addresses)])) as connection:
+            for number in range(first + client, first + count, CLIENTS):
                 fetch(connection, "/v1/check", json.dumps(transcript(number)).encode())
 
     began = time.perf_counter()
     with ThreadPoolExecutor(CLIENTS) as pool:
-        list(pool.map(send, [range(first + client, first + count, CLIENTS) for client in range(CLIENTS)]))
+        list(pool.map(send, range(CLIENTS)))
     return count / (time.perf_counter() - began)
 
 
@@ -182,6 +182,7 @@ def main():
     parser.add_argument("--checks", type=int, default=3000)
     parser.add_argument("--store", help="by default a temporary SQLite file")
     parser.add_argument("--verifier", default="rules")
+    parser.add_argument("--processes", type=int, default=1, help="how many services share the store")
     given = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -193,10 +194,12 @@ def main():
         seed_reports(store, given.reports, given.verifier)
         seed_fields(store, given.reports, given.verifier)
         print(f"Seeded {given.reports:,} reports and as many fields in {time.perf_counter() - began:.0f} s")
-        with serving(location, given.verifier, Path(folder, "log")) as address:
-            timed = list(page_times(address, pages(store, given.reports)))
-            checks_a_second(address, 10**6, CLIENTS)
-            rate = checks_a_second(address, 2 * 10**6, given.checks)
+        with ExitStack() as stack:
+            logs = [Path(folder, f"{number}.log") for number in range(given.processes)]
+            addresses = [stack.enter_context(serving(location, given.verifier, log)) for log in logs]
+            timed = list(page_times(addresses[0], pages(store, given.reports)))
+            checks_a_second(addresses, 10**6, CLIENTS)
+            rate = checks_a_second(addresses, 2 * 10**6, given.checks)
         if sum(store.count_reports().values()) != given.reports + CLIENTS + given.checks:
             sys.exit("a check was acknowledged and not stored")
     print("median  slowest")
@@ -204,9 +207,8 @@ def main():
         print(f"{median:3.0f} ms  {slowest:4.0f} ms  {path}")
     worst = max(median for _, median, _ in timed)
     print(f"Slowest page, median of 9: {worst:.0f} ms (target {PAGE_MS})")
-    print(
-        f"Stored checks a second, {given.verifier}, {CLIENTS} clients: {rate:.0f} (target {CHECKS_A_SECOND})"
-    )
+    setting = f"{given.verifier}, {CLIENTS} clients, {given.processes} process{'es' * (given.processes > 1)}"
+    print(f"Stored checks a second, {setting}: {rate:.0f} (target {CHECKS_A_SECOND})")
     return int(worst > PAGE_MS or rate < CHECKS_A_SECOND)
 
 

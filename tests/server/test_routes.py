@@ -146,7 +146,7 @@ def test_the_log_holds_no_evidence_and_no_token_even_after_a_bug(connect, store,
 
     client = connect(token="private-token")
     client.headers["Authorization"] = "Bearer private-token"
-    monkeypatch.setattr(store, "add_reports", fail)
+    monkeypatch.setattr(store, "_add_with_json", fail)
     with caplog.at_level(logging.DEBUG, "sayso"):
         reply = client.post("/v1/check", json=answer_row(evidence="private evidence"))
         client.get("/v1/reports/private?token=private-token")

@@ -19,7 +19,7 @@ from sayso.records import InputError
 
 _JOURNAL_FORMAT = 1
 _FINISHED = b"finished\n"
-_START_AGAIN = "To start again, delete it"
+_START_AGAIN = "To start again instead, delete the output"
 
 
 def journal_of(output: Path) -> Path:

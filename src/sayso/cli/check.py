@@ -18,7 +18,7 @@ _FAILING = {"low-confid": ("LOW_CONFID", "REJECT"), "reject": ("REJECT",), "neve
 
 
 def check(
-    files: Annotated[list[str] | None, typer.Argument(metavar="[FILE...]", help=options.TABLES_HELP)] = None,
+    files: Annotated[list[str] | None, typer.Argument(metavar="FILE", help=options.TABLES_HELP)] = None,
     answer: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Check this one answer, in plain text or Markdown.")
     ] = None,

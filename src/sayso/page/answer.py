@@ -68,6 +68,7 @@ class AnswerView:
         self.claims = list(self._claims())
         self.by_id = {claim.id: claim for claim in self.claims}
         self.chosen = min(self.claims, key=lambda claim: _WORST_FIRST.index(claim.tone), default=None)
+        self.opened = {quote.source for quote in self.chosen.quotes} if self.chosen else set()
         self.tones = Counter(claim.tone for claim in self.claims)
         self.stretches = list(_stretches(report.original_answer or "", self.claims))
         self.unplaced = [claim for claim in self.claims if not claim.span]

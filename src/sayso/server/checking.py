@@ -115,7 +115,7 @@ def _check(service: Service, body: _Body, verifier: str | None, **reading: Any) 
         rows = join_traces(rows, service.settings.limits, reading["format"])
     planned = _at_most(service.settings.max_rows, (each for row in rows for each in read(row)))
     checked = service.check([each for each in planned if isinstance(each, tuple)])
-    reports = (each.report.to_dict() for each in checked)
+    reports = (each.report for each in checked)
     results = [each if isinstance(each, dict) else next(reports) for each in planned]
     is_plural = len(results) != 1 or reading["turns"] == "all" or is_list_of_runs(body.rows[0].value)
     if body.form == "one" and is_plural:

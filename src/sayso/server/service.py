@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
 from sayso.api.fields import verify_rows
 from sayso.compose import compose
 from sayso.formats import Row
-from sayso.gate import Report, Run, run_gate
+from sayso.gate import Run, run_gate
 from sayso.server.metrics import Metrics
 from sayso.server.settings import Settings
 from sayso.server.verifiers import Verifiers
@@ -19,10 +19,10 @@ from sayso.store import Store
 
 @dataclass(frozen=True)
 class Checked:
-    """A report that is in the store."""
+    """A report that is in the store, as JSON."""
 
     key: str
-    report: Report
+    report: dict[str, Any]
 
 
 class Service:
@@ -36,12 +36,13 @@ class Service:
     def check(self, runs: Sequence[tuple[Run, object]]) -> list[Checked]:
         """Check each run with its verifier, and commit all the reports or none."""
         timeout_ms = self.settings.timeout_ms
-        made = [(run_gate(run, verifier, compose, timeout_ms=timeout_ms), run) for run, verifier in runs]
-        keys = self.store.add_reports(made)
-        for report, _ in made:
+        reports = (run_gate(run, verifier, compose, timeout_ms=timeout_ms) for run, verifier in runs)
+        made = [(report, report.to_dict(), run) for report, (run, _) in zip(reports, runs, strict=True)]
+        keys = self.store._add_with_json(made)
+        for report, _, _ in made:
             self.metrics.checked(report.verdict)
             self.metrics.recorded(report.verifications)
-        return [Checked(key, report) for key, (report, _) in zip(keys, made, strict=True)]
+        return [Checked(key, as_json) for key, (_, as_json, _) in zip(keys, made, strict=True)]
 
     def verify(self, rows: Iterable[tuple[Row, Sequence[object]]]) -> tuple[list[Row], list[str]]:
         """Verify each proposal with its verifiers, and commit all or none. Also return the fields' keys."""

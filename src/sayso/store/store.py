@@ -1,6 +1,6 @@
 """The store's public face: each method is one transaction, unless it says otherwise."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -66,10 +66,11 @@ class Store:
 
     def add_reports(self, checked: Iterable[tuple[Report, Run | None]]) -> list[str]:
         """`add_report` for several: all of them or none."""
-        batch = [
-            reports.prepare(report, report.to_dict(), run, cells.new_key(), cells.now())
-            for report, run in checked
-        ]
+        return self._add_with_json((report, report.to_dict(), run) for report, run in checked)
+
+    def _add_with_json(self, checked: Iterable[tuple[Report, Mapping[str, Any], Run | None]]) -> list[str]:
+        """For the service, which has each report's JSON already, since it replies with it."""
+        batch = [reports.prepare(*each, cells.new_key(), cells.now()) for each in checked]
         self._new_reports.write(batch)
         return [new.key for new in batch]
 
