@@ -25,7 +25,7 @@ _SYNONYMS = [
     quantity qty count number stock units inventory left remaining available
     start begin open from depart departure leave origin source since
     end finish close until to arrive arrival destination target complete land
-    expire expiry expiration valid until ends
+    expire expiry expiration valid until ends ttl
     due deadline
     duration last take long length runtime elapsed
     size big large capacity
@@ -110,9 +110,9 @@ CHANGING_VERBS = word_set(
     disable activate deactivate renew apply escalate install process grant invite turn stop start push commit
     write unsubscribe subscribe waive resolve mark order scale share rollback revert upsert insert"""
 )
-PRONOUNS = frozenset("it its he his him she her they their them this these that those there both".split())
-AUXILIARIES = frozenset(
-    "am is are was were has have had do does did will would shall should can could may might must".split()
+PRONOUNS = word_set("it its he his him she her they their them this these that those there both")
+AUXILIARIES = word_set(
+    "am is are was were has have had do does did will would shall should can could may might must"
 )
 SUPPOSING = word_set("if unless whether once provided assuming")
 _SHORTEST_PREFIX = 4

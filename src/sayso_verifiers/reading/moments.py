@@ -25,7 +25,9 @@ def moment_of(values: Sequence[Value], year: int | None = None) -> Moment | None
     dates = [value for value in values if isinstance(value, Date) and (value.month or value.year)]
     times = [value for value in values if isinstance(value, Time)]
     if not dates and len(values) == 1 and isinstance(bare := values[0], Quantity):
-        is_year = not bare.unit and bare.step == 1 and bare.end - bare.start == 4 and 1000 <= bare.amount <= 2200
+        is_year = (
+            not bare.unit and bare.step == 1 and bare.end - bare.start == 4 and 1000 <= bare.amount <= 2200
+        )
         dates = [Date(0, 0, int(bare.amount))] if is_year else []
     if len({(d.year, d.month, d.day) for d in dates}) != 1 or dates[0].ambiguous or len(times) > 1:
         return None
@@ -45,8 +47,14 @@ def find_now(facts: Iterable[Fact]) -> tuple[Fact, Moment] | None:
     """The last of these facts that gives the current date."""
     found = None
     for fact in facts:
-        names = fact.keys[-1:] if len(fact.source.facts) > 1 else (*fact.keys[-1:], fact.source.evidence.tool or "")
-        is_now = any(_NAMES_NOW.fullmatch(name.replace(" ", "_")) for name in names) or _SAYS_NOW.search(fact.text)
+        names = (
+            fact.keys[-1:]
+            if len(fact.source.facts) > 1
+            else (*fact.keys[-1:], fact.source.evidence.tool or "")
+        )
+        is_now = any(_NAMES_NOW.fullmatch(name.replace(" ", "_")) for name in names) or _SAYS_NOW.search(
+            fact.text
+        )
         if is_now and fact.source.evidence.kind != "user" and (moment := moment_of(fact.values)):
             found = fact, moment
     return found

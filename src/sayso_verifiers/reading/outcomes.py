@@ -9,7 +9,9 @@ from sayso_verifiers.reading.words import NEGATIONS, word_set
 OUTCOME_KEYS = word_set("status state result outcome")
 _UNDONE = word_set("failed failure error declined denied rejected refused")
 _UNFINISHED = word_set("pending queued processing requested submitted awaiting draft")
-_DOUBTFUL = word_set("skipped unchanged already ignored aborted timeout forbidden locked conflict invalid would")
+_DOUBTFUL = word_set(
+    "skipped unchanged already ignored aborted timeout forbidden locked conflict invalid would"
+)
 _DOUBTFUL_TEXT = _DOUBTFUL | _UNDONE | NEGATIONS | word_set("pending queued awaiting requires must")
 _CODE_KEYS = word_set("code status http statuscode httpstatus")
 _EXIT_KEYS = word_set("exit returncode rc")
@@ -71,4 +73,6 @@ def _reports_failure(fact: Fact, call: Source) -> bool:
     if call.changes and (number := fact.quantity):
         is_http_error = fact.label <= _CODE_KEYS and 400 <= number.amount < 600
         return is_http_error or bool(fact.label & _EXIT_KEYS and number.amount)
-    return bool(call.changes and fact.label & OUTCOME_KEYS and _UNDONE.intersection(fact.words) - call.tool_words)
+    return bool(
+        call.changes and fact.label & OUTCOME_KEYS and _UNDONE.intersection(fact.words) - call.tool_words
+    )

@@ -208,9 +208,7 @@ class _Reader:
         if kind in ("scalar", "sentence"):
             values = read_values(text, conventions or self._conventions)
         if kind == "scalar" and place.unit:
-            values = [
-                _in_unit(value, place.unit) for value in values
-            ]
+            values = [_in_unit(value, place.unit) for value in values]
         fact = Fact(
             source=self._source,
             record=place.record,

@@ -9,7 +9,7 @@ from sayso_verifiers.reading.words import FUNCTION_WORDS, word_set
 from sayso_verifiers.values import Identifier
 
 _ID_KEYS = word_set("id number no code sku key ref reference name")
-_TIME_KEYS = frozenset("date day period year month quarter week".split())
+_TIME_KEYS = frozenset(["date", "day", "period", "year", "month", "quarter", "week"])
 _MOST_SENTENCES = 50
 
 _Asked = set[tuple[tuple[str, ...], str]]

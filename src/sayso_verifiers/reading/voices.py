@@ -18,8 +18,8 @@ _WISH = re.compile(
 _STATE = re.compile(
     r"\b(?:entitle|eligib|approv|authori[sz]|promis|guarante|qualif|owe[ds]?\b|balance|waive|allowed|granted"
     r"|member|subscriber|admin|premium|status|policy|warranty|insur|covered|told me|charged|paid|refunded)"
-    r"|\b(?:was|were|been|got|is|are) (?:already |just |not |never |fully )?(?!born|based|named|called|married)"
-    r"(?:\w{3,20}ed|sent|lost|made|done|active|valid|free|down|due)\b",
+    r"|\b(?:was|were|been|got|is|are) (?:already |just |not |never |fully )?"
+    r"(?!born|based|named|called|married)(?:\w{3,20}ed|sent|lost|made|done|active|valid|free|down|due)\b",
     re.IGNORECASE,
 )
 _ATTRIBUTED = re.compile(

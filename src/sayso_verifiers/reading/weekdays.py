@@ -46,5 +46,7 @@ def _days(match: re.Match[str]) -> frozenset[int]:
     if not match["first"]:
         return frozenset(range(5) if match["weekdays"] else (5, 6) if match["weekends"] else EVERY_DAY)
     openings = [name[:3] for name in DAY_NAMES]
-    first, last = (openings.index((name or match["first"])[:3].lower()) for name in match.group("first", "last"))
+    first, last = (
+        openings.index((name or match["first"])[:3].lower()) for name in match.group("first", "last")
+    )
     return frozenset((first + step) % 7 for step in range((last - first) % 7 + 1))

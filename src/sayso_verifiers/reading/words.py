@@ -24,10 +24,10 @@ _IRREGULAR = dict(
     saw:see seen:see found:find grew:grow grown:grow rose:rise risen:rise fell:fall fallen:fall flew:fly
     flown:fly chose:choose chosen:choose born:birth died:die death:die knew:know known:know broke:break
     broken:break brought:bring taught:teach thought:think became:become shown:show drove:drive
-    froze:freeze frozen:freeze children:child men:man women:woman people:person feet:foot""".split()
+    froze:freeze frozen:freeze children:child men:man women:woman people:person feet:foot""".split()  # noqa: SIM905
 )
 
-NEGATIONS = frozenset("not no never none neither nor without nothing nobody unable".split())
+NEGATIONS = frozenset("not no never none neither nor without nothing nobody unable".split())  # noqa: SIM905
 FUNCTION_WORDS = NEGATIONS | frozenset(
     """a an the this that these those there here it its i me my mine we us our you your yours he him his she
     her they them their who whom whose which what when where why how am is are was were be been being has
@@ -35,7 +35,7 @@ FUNCTION_WORDS = NEGATIONS | frozenset(
     by for with about as into onto over under between among through during before after up down out off
     and or but if so than then because since while although though however also too very just both each
     either any some such other others own same per via yet still well now etc within upon whether itself
-    themselves additionally furthermore moreover therefore thus hence s""".split()
+    themselves additionally furthermore moreover therefore thus hence s""".split()  # noqa: SIM905
 )
 
 _stemmer = EnglishStemmer()

@@ -67,7 +67,9 @@ class Analysis:
     @cached_property
     def supports(self) -> list[Finding]:
         found = [grounding.finding for grounding in self.groundings if grounding.status == "found"]
-        return [finding for finding in (*self.outcomes, *self.flags, *self.quotes, *found) if finding.supports]
+        return [
+            finding for finding in (*self.outcomes, *self.flags, *self.quotes, *found) if finding.supports
+        ]
 
     @cached_property
     def faults(self) -> list[Finding]:
@@ -129,13 +131,17 @@ class Analysis:
         ):
             return None
         is_direct = all(finding.verification == "direct_observation" for finding in self.supports)
-        return Finding("direct_observation" if is_direct else "reasonable_inference", self.detail, tuple(self.facts))
+        return Finding(
+            "direct_observation" if is_direct else "reasonable_inference", self.detail, tuple(self.facts)
+        )
 
     @property
     def rests_on_results(self) -> bool:
         """A call's arguments prove nothing alone."""
         held = (fact for g in self.groundings if g.status == "found" for fact in g.mention.facts)
-        return any(not fact.is_argument for fact in (*self.facts, *held)) or any(f.supports for f in self.outcomes)
+        return any(not fact.is_argument for fact in (*self.facts, *held)) or any(
+            f.supports for f in self.outcomes
+        )
 
     @property
     def detail(self) -> str:
@@ -166,10 +172,16 @@ class Analysis:
     @property
     def _only_asked(self) -> list[Finding]:
         """A figure that the agent itself put into a call, given as what the call found."""
-        if self.inquiry.statement.is_negative or self.inquiry.statement.stems & _LOOKING or self.inquiry.is_proposal:
+        if (
+            self.inquiry.statement.is_negative
+            or self.inquiry.statement.stems & _LOOKING
+            or self.inquiry.is_proposal
+        ):
             return []
         return [
-            Finding("unsupported", f"{g.fact.describe()}, and no result has it", is_sure=not self.rests_on_results)
+            Finding(
+                "unsupported", f"{g.fact.describe()}, and no result has it", is_sure=not self.rests_on_results
+            )
             for g in self.groundings
             if g.status == "loose" and g.fact and not g.fact.source.changes and not g.mention.is_vague
             if all(fact.is_argument and fact.quantity for fact in g.mention.facts)
@@ -183,7 +195,11 @@ class Analysis:
         if grounding.status != "missing" or mention.value is None:
             return None
         if changed := find_changed_value(self.inquiry, mention):
-            is_counted = mention.is_vague and not self.inquiry.statement.is_negative and len(changed.facts[0].words) < 20
+            is_counted = (
+                mention.is_vague
+                and not self.inquiry.statement.is_negative
+                and len(changed.facts[0].words) < 20
+            )
             return replace(changed, is_sure=is_counted or self._is_definite(grounding))
         if mention.text.lower() in ("one", "first"):
             return None
@@ -207,7 +223,9 @@ class Analysis:
 
     def _has_years(self) -> bool:
         facts = (*self.inquiry.near_fields, *self.inquiry.near_sentences[:3])
-        return any(is_year(value) or (isinstance(value, Date) and value.year) for f in facts for value in f.values)
+        return any(
+            is_year(value) or (isinstance(value, Date) and value.year) for f in facts for value in f.values
+        )
 
     def _names(self) -> set[str]:
         """The words with which the evidence describes what the supporting findings rest on."""
@@ -217,8 +235,15 @@ class Analysis:
             names |= fact.label | fact.outer_label | fact.source.tool_words
         for record in {record for fact in fields for record in fact.record.lineage()}:
             # A flag's key holds only if the flag does.
-            names.update(w for f in record.facts if f.kind == "scalar" and len(f.words) <= 4 for w in (*f.words, *f.label))
-        told = (fact for finding in (*self.outcomes, *self.quotes) if finding.supports for fact in finding.facts)
+            names.update(
+                w
+                for f in record.facts
+                if f.kind == "scalar" and len(f.words) <= 4
+                for w in (*f.words, *f.label)
+            )
+        told = (
+            fact for finding in (*self.outcomes, *self.quotes) if finding.supports for fact in finding.facts
+        )
         return names.union(*(fact.words for fact in told if not fact.is_field))
 
     def _is_bound_word(self, word: Word) -> bool:

@@ -3,16 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from decimal import Decimal
 from itertools import combinations, permutations
 
-from sayso_verifiers.reading.facts import Fact, Record
+from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.words import word_set
 from sayso_verifiers.rules.inquiry import Inquiry
+from sayso_verifiers.rules.intervals import intervals
 from sayso_verifiers.rules.mentions import Mention, is_year
+from sayso_verifiers.rules.operands import Operand, add_up, difference, operand_of, products
 from sayso_verifiers.rules.rows import columns, counts, may_measure
-from sayso_verifiers.values import Date, Quantity, Time, compare, convert, dimension
+from sayso_verifiers.values import Quantity, compare, dimension
 
 SUM = word_set(
     "total subtotal sum add combined altogether together overall all both plus across spent cumulative"
@@ -33,29 +34,13 @@ _DIRECTED = word_set(
     """more less fewer cheaper dearer higher lower increase decrease rose fell grew dropped up down longer
     shorter faster slower older younger ahead behind exceed over under after before than"""
 )
-CUES = (SUM | DIFFERENCE | MEAN | SHARE | word_set("times twice nights works out percent percentage rate")) - _DIRECTED
+CUES = (
+    SUM | DIFFERENCE | MEAN | SHARE | word_set("times twice nights works out percent percentage rate")
+) - _DIRECTED
 """The words that a worked-out number accounts for. It does not show which way a difference goes."""
 _MOST_OPERANDS = 8
 _FEW_OPERANDS = 3
-_MOST_SHOWN_TERMS = 8
 _SMALL = 10
-
-
-@dataclass(frozen=True)
-class Operand:
-    """A number that the evidence gives, or that has been worked out from it."""
-
-    amount: Decimal
-    unit: str | None
-    facts: tuple[Fact, ...] = ()
-    working: str = ""
-    is_forced: bool = False
-    """It is the one thing that the claim can mean, so another figure contradicts the evidence."""
-    is_figure: bool = True
-    """It is more than a count in words, such as the "two" of "the two shows"."""
-
-    def __str__(self) -> str:
-        return f"{round(self.amount, 4).normalize():f}"
 
 
 @dataclass(frozen=True)
@@ -91,22 +76,28 @@ def _results(
         Operand(Decimal(tally.count), None, tally.facts, tally.working, tally.is_named)
         for tally in counts(inquiry, mention)
     ]
-    in_question = [[_operand(fact) for fact in column] for column in columns(inquiry, mention)]
-    said = [operand for operand in stated if _is_like(operand, target) and operand.is_figure][-_MOST_OPERANDS:]
+    in_question = [[operand_of(fact) for fact in column] for column in columns(inquiry, mention)]
+    said = [operand for operand in stated if _is_like(operand, target) and operand.is_figure][
+        -_MOST_OPERANDS:
+    ]
     is_total = bool(cues & SUM - {"all", "both"}) or (" come" in inquiry.statement.text and "and" in cues)
-    totals = [_sum(column, is_forced=is_total and not said) for column in in_question]
+    totals = [add_up(column, is_forced=is_total and not said) for column in in_question]
     if target.step == 1 and (not target.unit or dimension(target.unit) == "time"):
         is_open = not target.unit and not (totals and cues & (SUM | MEAN) and not mention.is_vague)
         yield from (replace(tally, is_forced=tally.is_forced and is_open) for tally in tallies)
     if inquiry.statement.text.startswith((" night", "-night"), mention.end):
-        nights = _intervals(inquiry, replace(target, unit="day"))
-        yield from (replace(n, amount=round(n.amount / 1440, 0), unit=None) for n in nights if n.unit == "min")
+        nights = intervals(inquiry, replace(target, unit="day"))
+        yield from (
+            replace(n, amount=round(n.amount / 1440, 0), unit=None) for n in nights if n.unit == "min"
+        )
     elif dimension(target.unit) == "time" or cues & word_set("age old"):
-        yield from _intervals(inquiry, target)
+        yield from intervals(inquiry, target)
     fields = _fields(inquiry, target)
     if target.unit == "%":
         yield from _share_of_whole(inquiry, mention)
-        yield from _percentages([*stated[-_FEW_OPERANDS:], *fields], totals, is_change=bool(cues & DIFFERENCE))
+        yield from _percentages(
+            [*stated[-_FEW_OPERANDS:], *fields], totals, is_change=bool(cues & DIFFERENCE)
+        )
         return
     if cues & REMAINING:
         yield from _remainder(inquiry, mention)
@@ -126,21 +117,21 @@ def _results(
     operands = _distinct([*said[::-1], *fields])[:few]
     multipliers = _multipliers(inquiry, stated)
     if cues & SUM or "and" in cues or "+" in inquiry.statement.text:
-        sums = [_sum(said[first:], is_forced=False) for first in range(len(said) - 1)]
+        sums = [add_up(said[first:], is_forced=False) for first in range(len(said) - 1)]
         yield from sums
-        yield from _products([*sums, *totals], multipliers)
-        yield from (_sum(pair, is_forced=False) for pair in _pairs(inquiry, operands, said, is_sum=True))
-        yield from (_sum(group, is_forced=False) for group in _sections(inquiry, target))
+        yield from products([*sums, *totals], multipliers)
+        yield from (add_up(pair, is_forced=False) for pair in _pairs(inquiry, operands, said, is_sum=True))
+        yield from (add_up(group, is_forced=False) for group in _sections(inquiry, target))
     if cues & DIFFERENCE or " - " in inquiry.statement.text:
         is_plain = len(operands) == 2 and bool(cues & {"than", "differ", "ahead", "behind"})
         for first, second in _pairs(inquiry, [*operands, *totals[:2]], said, is_sum=False):
-            yield from _difference(first, second, is_forced=is_plain and second in operands)
+            yield from difference(first, second, is_forced=is_plain and second in operands)
     elif cues & _PAYING and target.unit:
         # One payment is what another leaves of the total.
         for first, second in combinations(said[-_FEW_OPERANDS:], 2):
-            yield from _difference(first, second, is_forced=False)
+            yield from difference(first, second, is_forced=False)
     if target.unit:
-        yield from _products(operands, multipliers)
+        yield from products(operands, multipliers)
     if cues & SHARE:
         for whole in operands:
             for parts in multipliers:
@@ -164,8 +155,12 @@ def _part_and_whole(inquiry: Inquiry, parts: list[Fact]) -> Iterator[tuple[Opera
     """The one field that is meant, with the one field beside it that holds the whole."""
     parts = inquiry.best_named([fact for fact in parts if not fact.label & _WHOLE])
     wholes = [f for f in parts[0].record.facts if f.quantity and f.label & _WHOLE] if len(parts) == 1 else []
-    if len(wholes) == 1 and _operand(wholes[0]).amount and _operand(wholes[0]).unit == _operand(parts[0]).unit:
-        yield _operand(parts[0]), _operand(wholes[0])
+    if (
+        len(wholes) == 1
+        and operand_of(wholes[0]).amount
+        and operand_of(wholes[0]).unit == operand_of(parts[0]).unit
+    ):
+        yield operand_of(parts[0]), operand_of(wholes[0])
 
 
 def _remainder(inquiry: Inquiry, mention: Mention) -> Iterator[Operand]:
@@ -173,7 +168,7 @@ def _remainder(inquiry: Inquiry, mention: Mention) -> Iterator[Operand]:
     if not any(fact.label & (REMAINING | word_set("available free balance")) for fact in numbers):
         used = [fact for fact in numbers if fact.label & _USED]
         for part, whole in _part_and_whole(inquiry, used):
-            yield from _difference(whole, part, is_forced=part.amount <= whole.amount)
+            yield from difference(whole, part, is_forced=part.amount <= whole.amount)
 
 
 def _share_of_whole(inquiry: Inquiry, mention: Mention) -> Iterator[Operand]:
@@ -184,14 +179,17 @@ def _share_of_whole(inquiry: Inquiry, mention: Mention) -> Iterator[Operand]:
         others = [word for word in inquiry.statement.content if word.start > mention.end]
         for part, whole in _part_and_whole(inquiry, [fact for fact in fits if fits[fact] == best]):
             # "Of those opened" names another whole.
-            names = frozenset[str]().union(*(f.label for f in fits)) - part.facts[0].label - whole.facts[0].label
+            names = (
+                frozenset[str]().union(*(f.label for f in fits)) - part.facts[0].label - whole.facts[0].label
+            )
             is_forced = not any(word.stem in names for word in others)
-            yield Operand(100 * part.amount / whole.amount, "%", part.facts + whole.facts, f"{part} / {whole}", is_forced)
-
-
-def _operand(fact: Fact) -> Operand:
-    assert fact.quantity is not None
-    return Operand(fact.quantity.amount, fact.quantity.unit, (fact,))
+            yield Operand(
+                100 * part.amount / whole.amount,
+                "%",
+                part.facts + whole.facts,
+                f"{part} / {whole}",
+                is_forced,
+            )
 
 
 def _is_like(operand: Operand, target: Quantity) -> bool:
@@ -220,7 +218,7 @@ def _fields(inquiry: Inquiry, target: Quantity) -> list[Operand]:
     ranked = sorted(
         (fact for fact in fits if fits[fact][0] >= 0.6 * best_record), key=lambda fact: -sum(fits[fact])
     )
-    operands = [_operand(fact) for fact in ranked]
+    operands = [operand_of(fact) for fact in ranked]
     for sentence in inquiry.near_sentences[:2]:
         amounts = [value for value in sentence.values if isinstance(value, Quantity) and not is_year(value)]
         found = [Operand(value.amount, value.unit, (sentence,)) for value in amounts if not value.ordinal]
@@ -233,7 +231,7 @@ def _sections(inquiry: Inquiry, target: Quantity) -> Iterator[list[Operand]]:
     sections: dict[tuple[object, ...], list[Operand]] = defaultdict(list)
     for fact in inquiry.near_fields:
         if fact.quantity and len(fact.keys) > 1 and fact.quantity.unit in (None, target.unit, "USD"):
-            sections[fact.record, fact.keys[:-1]].append(_operand(fact))
+            sections[fact.record, fact.keys[:-1]].append(operand_of(fact))
     yield from [section for section in sections.values() if len(section) > 1][:_FEW_OPERANDS]
 
 
@@ -243,49 +241,14 @@ def _multipliers(inquiry: Inquiry, stated: Sequence[Operand]) -> list[Operand]:
     found += [Operand(Decimal(2), None)] if "both" in inquiry.statement.stems else []
     found += [Operand(Decimal(tally.count), None) for tally in counts(inquiry, None)]
     found += [
-        _operand(f) for f in inquiry.near_fields if f.quantity and f.label & word_set("quantity qty nights")
+        operand_of(f) for f in inquiry.near_fields if f.quantity and f.label & word_set("quantity qty nights")
     ]
     return _distinct(o for o in found if 1 < o.amount < 1000 and o.amount == int(o.amount))[:_FEW_OPERANDS]
 
 
-def _in_unit(operand: Operand, unit: str | None) -> Decimal | None:
-    if not unit or not operand.unit or dimension(unit) == dimension(operand.unit) == "money":
-        return (
-            operand.amount
-            if "$" in (unit, operand.unit) or not unit or operand.unit in (None, unit)
-            else None
-        )
-    return convert(operand.amount, operand.unit, unit)
-
-
-def _sum(terms: Sequence[Operand], *, is_forced: bool) -> Operand:
-    amounts = [amount for term in terms if (amount := _in_unit(term, terms[0].unit)) is not None]
-    shown = (
-        " + ".join(map(str, terms)) if len(terms) <= _MOST_SHOWN_TERMS else f"the sum of {len(terms)} rows"
-    )
-    facts = tuple(fact for term in terms for fact in term.facts)
-    total = sum(amounts, Decimal(0)) if len(amounts) == len(terms) else Decimal("NaN")
-    return Operand(abs(total) if total.is_finite() else Decimal(0), terms[0].unit, facts, shown, is_forced)
-
-
-def _difference(first: Operand, second: Operand, *, is_forced: bool) -> Iterator[Operand]:
-    other = _in_unit(second, first.unit)
-    if other is not None:
-        larger, smaller = (first, second) if first.amount >= other else (second, first)
-        working = f"{larger} - {smaller}"
-        yield Operand(abs(first.amount - other), first.unit, first.facts + second.facts, working, is_forced)
-
-
-def _products(amounts: Sequence[Operand], multipliers: Sequence[Operand]) -> Iterator[Operand]:
-    for each in amounts:
-        for times in multipliers:
-            shown = f"({each.working})" if each.working else str(each)
-            yield Operand(
-                each.amount * times.amount, each.unit, each.facts + times.facts, f"{shown} × {times}"
-            )
-
-
-def _percentages(operands: Sequence[Operand], totals: Sequence[Operand], *, is_change: bool) -> Iterator[Operand]:
+def _percentages(
+    operands: Sequence[Operand], totals: Sequence[Operand], *, is_change: bool
+) -> Iterator[Operand]:
     operands = _distinct(operands)[:4]
     pairs = [*permutations(operands, 2), *((part, whole) for part in operands for whole in totals[:1])]
     for part, whole in pairs:
@@ -295,46 +258,3 @@ def _percentages(operands: Sequence[Operand], totals: Sequence[Operand], *, is_c
             change = abs(part.amount - whole.amount)
             if is_change:
                 yield Operand(100 * change / whole.amount, "%", facts, f"|{part} - {whole}| / {whole}")
-
-
-def _intervals(inquiry: Inquiry, target: Quantity) -> Iterator[Operand]:
-    """The time between two dates or two times of one record or sentence."""
-    moments: dict[Record, list[tuple[Fact, Decimal, str]]] = defaultdict(list)
-    best = max(map(inquiry.record_fit, inquiry.near_fields), default=0.0)
-    named = [fact for fact in inquiry.near_fields if inquiry.record_fit(fact) >= best]
-    for fact in [*named, *inquiry.near_sentences[:1]]:
-        record = (
-            fact.record if fact.record.parent is None or len(fact.record.facts) > 1 else fact.record.parent
-        )
-        moments[record] += [(fact, *moment) for moment in _moments(fact)]
-    for found in list(moments.values())[:_FEW_OPERANDS]:
-        pairs = [(a, b) for a, b in combinations(found[:4], 2) if a[2] == b[2]]
-        for (first, start, unit), (second, end, _) in pairs:
-            length = (end - start) % 1440 if unit == "clock" else abs(end - start)
-            working = f"{first.text} to {second.text}" if first.is_field else "the time between its dates"
-            in_years = unit == "year" or (unit == "min" and target.unit in (None, "year"))
-            amount = length if unit == "year" else length // Decimal(525_949) if in_years else length
-            yield Operand(
-                amount,
-                "year" if in_years else "min",
-                (first, second),
-                working,
-                len(pairs) == 1 == len(moments),
-            )
-
-
-def _moments(fact: Fact) -> Iterator[tuple[Decimal, str]]:
-    """Each point in time that a fact names: in minutes, in minutes of the day, or as a bare year."""
-    values = list(fact.values)
-    for value, following in zip(values, [*values[1:], None], strict=False):
-        if isinstance(value, Date) and value.year and value.month and value.day:
-            try:
-                minutes = date(value.year, value.month, value.day).toordinal() * 1440
-            except ValueError:
-                continue
-            clock = following.hour * 60 + following.minute if isinstance(following, Time) else 0
-            yield Decimal(minutes + clock), "min"
-        elif isinstance(value, Time) and not any(isinstance(other, Date) for other in values):
-            yield Decimal(value.hour * 60 + value.minute), "clock"
-        elif isinstance(value, Quantity) and is_year(value):
-            yield value.amount, "year"

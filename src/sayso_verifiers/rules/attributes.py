@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.shortenings import abbreviates, is_code
+from sayso_verifiers.reading.weekdays import days_of_key
 from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, spaced, stems, word_set
 from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.glosses import NAME, glosses
@@ -31,7 +32,9 @@ _CONTRASTS = [
     monthly / annual annually yearly / weekly""".splitlines()
 ]
 _CONTRASTED = frozenset[str]().union(*(side for sides in _CONTRASTS for side in sides))
-_UNSETTLING = NEGATIONS | word_set("will would can could may might should must be if until before when once previously")
+_UNSETTLING = NEGATIONS | word_set(
+    "will would can could may might should must be if until before when once previously"
+)
 _KINDS = word_set("plan tier tariff level team department class category package")
 _FILLS_AFTER = re.compile(rf"(?: (?:of|for|on) [^,;]{{1,40}}?)?(?: is| was|:| by) (?:the )?({NAME})")
 _FILLS_BEFORE = re.compile(rf"({NAME}) (?:is|was) (?:the|your) $")
@@ -44,6 +47,8 @@ def check_attributes(inquiry: Inquiry) -> Iterator[Finding]:
     if inquiry.statement.is_negative or inquiry.is_proposal:
         return
     texts = [fact for fact in inquiry.near_fields if fact.kind == "scalar" and fact.keys and not fact.values]
+    # "Closed" under "Sunday" says nothing of the other days.
+    texts = [fact for fact in texts if not any(map(days_of_key, fact.keys))]
     yield from _opposites(inquiry, texts)
     yield from _other_names(inquiry, texts)
     yield from _other_subject(inquiry)
@@ -65,7 +70,9 @@ def _opposites(inquiry: Inquiry, texts: list[Fact]) -> Iterator[Finding]:
         if held and all(fact.words[0] in opposed and fact.words[0] not in statement.stems for fact in held):
             strange = inquiry.strange_words(word.start, frozenset([word.stem]))
             is_named = inquiry.field_fit(held[-1]) > 0 or inquiry.record_fit(held[-1]) > 0
-            is_said = any(not f.is_field and inquiry.is_current(f) for f in inquiry.index.by_word.get(word.stem, ()))
+            is_said = any(
+                not f.is_field and inquiry.is_current(f) for f in inquiry.index.by_word.get(word.stem, ())
+            )
             if is_named and len(strange) <= 1:
                 detail = f"says {statement.text[word.start : word.end]}; {held[-1].describe()}"
                 yield Finding("contradicted", detail, (held[-1],), is_sure=not is_said and not strange)
@@ -77,7 +84,9 @@ def _other_names(inquiry: Inquiry, texts: list[Fact]) -> Iterator[Finding]:
     for word in inquiry.statement.content:
         if word.stem not in inquiry.index.by_label:
             continue
-        filler = _FILLS_AFTER.match(text, word.end) or _FILLS_BEFORE.search(text, max(word.start - 80, 0), word.start)
+        filler = _FILLS_AFTER.match(text, word.end) or _FILLS_BEFORE.search(
+            text, max(word.start - 80, 0), word.start
+        )
         if not filler and word.stem in _KINDS:
             filler = _NAMES_KIND.search(text, max(word.start - 80, 0), word.start)
         if not filler or inquiry.is_supposed(word.start):

@@ -22,7 +22,10 @@ _DONE = re.compile(
     re.IGNORECASE,
 )
 _ALSO_DONE = re.compile(rf"\band{_ADVERBS} {_PARTICIPLE} (?=(?:it|them|the|a|an|your|you)\b)")
-_YOU_ARE = re.compile(rf"\byou(?:['’]re| are)(?: all)?{_ADVERBS} (?P<verb>booked|registered|subscribed|unsubscribed)\b", re.IGNORECASE)
+_YOU_ARE = re.compile(
+    rf"\byou(?:['’]re| are)(?: all)?{_ADVERBS} (?P<verb>booked|registered|subscribed|unsubscribed)\b",
+    re.IGNORECASE,
+)
 _WENT_THROUGH = re.compile(r"\b(?:went|gone) through\b(?! (?:the|a|your)\b)|\b(?:succeeded|was successful)\b")
 _WAS_DONE = re.compile(rf"\b(?:was|were|is|are){_ADVERBS} {_PARTICIPLE}", re.IGNORECASE)
 _NOT_DONE = re.compile(
@@ -57,8 +60,14 @@ def _actions(inquiry: Inquiry) -> Iterator[Finding]:
             clause = {word.stem for word in inquiry.statement.clause(match.start())}
             if verb not in seen and not clause & (NEGATIONS | {"if", "once", "when", "after"}) and not denied:
                 seen.add(verb)
-                yield from _done(inquiry, verb, {_ALSO_DONE: _DONE_BY_ME, _YOU_ARE: _DONE}.get(pattern, pattern))
-    if (through := _WENT_THROUGH.search(text)) and not inquiry.statement.is_negative and not inquiry.is_supposed(through.start()):
+                yield from _done(
+                    inquiry, verb, {_ALSO_DONE: _DONE_BY_ME, _YOU_ARE: _DONE}.get(pattern, pattern)
+                )
+    if (
+        (through := _WENT_THROUGH.search(text))
+        and not inquiry.statement.is_negative
+        and not inquiry.is_supposed(through.start())
+    ):
         yield from _went_through(inquiry)
 
 
@@ -66,7 +75,9 @@ def _went_through(inquiry: Inquiry) -> Iterator[Finding]:
     """Success, claimed in no words of its own, of a run whose only tool failed at its last try."""
     calls = [source for source in inquiry.sources if source.changes]
     if len({call.evidence.tool for call in calls}) == 1 and all(map(has_failed, calls)):
-        yield Finding("contradicted", f"reports success, but {_name(calls[-1])} failed", tuple(calls[-1].facts[:2]))
+        yield Finding(
+            "contradicted", f"reports success, but {_name(calls[-1])} failed", tuple(calls[-1].facts[:2])
+        )
 
 
 def _done(inquiry: Inquiry, verb: str, pattern: re.Pattern[str]) -> Iterator[Finding]:
@@ -103,7 +114,9 @@ def _done_otherwise(inquiry: Inquiry, call: Source) -> Finding | None:
             continue
         for argument in call.arguments:
             is_named = is_target and inquiry.field_fit(argument, mention) >= 0.5
-            is_like = not isinstance(value, Quantity) or is_named or (value.unit and may_measure(argument, value))
+            is_like = (
+                not isinstance(value, Quantity) or is_named or (value.unit and may_measure(argument, value))
+            )
             if (argument not in stated or is_named) and is_like and match_in(value, argument) == "different":
                 return Finding(
                     "contradicted", f"says {mention.text}; {argument.describe()}", tuple(call.facts[:1])
@@ -169,12 +182,6 @@ def _fit(inquiry: Inquiry, call: Source) -> float:
     return named + mentioned + 0.5 * max(map(inquiry.record_fit, call.arguments[:1]), default=0.0)
 
 
-
-
-
-
-
-
 def _is_recorded(inquiry: Inquiry, verb: str, *, by_me: bool) -> bool:
     """Whether a result or document speaks of the action, which leaves it to the other checks."""
     # A general tool, such as a shell or an HTTP client, has the action in its arguments.
@@ -222,8 +229,6 @@ def _empty_results(inquiry: Inquiry) -> Iterator[Finding]:
         ]
         if not rivals and not any(fact.source.tool_words & names for fact in shown):
             yield Finding("contradicted", f"says that there are some; {detail}", (nothing,))
-
-
 
 
 def _name(call: Source) -> str:

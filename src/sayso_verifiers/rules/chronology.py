@@ -18,7 +18,10 @@ _PUNCTUAL = re.compile(r"\b(?:(?P<on_time>on time)|(?P<early>early)|late)(?=[.!,
 _WITHIN_LAST = re.compile(r"\b(?:within|in) the (?:last|past) $")
 _DEADLINES = word_set("due deadline promised expected scheduled")
 _BIRTH = word_set("birth birthday dob birthdate")
-_EXPLAINED = word_set("before prior earlier ahead after later than early late ago last past old age more less")
+_EXPLAINED = word_set(
+    "before prior earlier ahead after later than early late ago last past old age more less"
+)
+_THEN = word_set("was were had when died will")
 _NAMED = 0.45
 _AGO, _OLD = " ago", (" old", "-old")
 
@@ -49,7 +52,12 @@ def _meant(inquiry: Inquiry, facts: list[Fact], mention: Mention) -> list[Fact]:
 
 
 def _verdict(
-    inquiry: Inquiry, at: int, outcomes: set[bool | None], detail: str, facts: tuple[Fact, ...], covers: tuple[tuple[int, int], ...] = ()
+    inquiry: Inquiry,
+    at: int,
+    outcomes: set[bool | None],
+    detail: str,
+    facts: tuple[Fact, ...],
+    covers: tuple[tuple[int, int], ...] = (),
 ) -> Iterator[Finding]:
     """A finding, if every field that may be meant gives the same outcome."""
     if len(outcomes) != 1 or None in outcomes or inquiry.is_supposed(at):
@@ -59,8 +67,10 @@ def _verdict(
     elif outcomes == {True}:
         yield Finding("reasonable_inference", detail, facts, _EXPLAINED, covers=covers)
     else:
-        is_plain = len(inquiry.strange_words(at, _EXPLAINED)) <= 1
-        yield Finding("contradicted", f"the dates say otherwise: {detail}", facts, is_sure=is_plain, covers=covers)
+        is_plain = len({*inquiry.strange_words(at, _EXPLAINED)} & {*inquiry.statement.clause(at)}) <= 1
+        yield Finding(
+            "contradicted", f"the dates say otherwise: {detail}", facts, is_sure=is_plain, covers=covers
+        )
 
 
 def _precedes(first: Moment, second: Moment) -> bool | None:
@@ -68,7 +78,7 @@ def _precedes(first: Moment, second: Moment) -> bool | None:
 
 
 def _against_stated(inquiry: Inquiry, mention: Mention) -> Iterator[Finding]:
-    """"Before 15 May" needs no field to hold 15 May."""
+    """ "Before 15 May" needs no field to hold 15 May."""
     orders = _ORDER.finditer(inquiry.statement.text, max(mention.start - 20, 0), mention.start)
     order = next((found for found in orders if found.end() == mention.start), None)
     if order is None or mention.value is None:
@@ -81,7 +91,9 @@ def _against_stated(inquiry: Inquiry, mention: Mention) -> Iterator[Finding]:
             if times := [found for found in fact.values if isinstance(found, Time)]:
                 pairs[fact] = moment_of([day, *times]), moment_of([day, value])
     else:
-        pairs = {fact: (found, moment_of([value], found.first.year)) for fact, found in _dated(inquiry).items()}
+        pairs = {
+            fact: (found, moment_of([value], found.first.year)) for fact, found in _dated(inquiry).items()
+        }
     meant = _meant(inquiry, list(pairs), mention)
     outcomes = {
         _precedes(*((found, said) if order["before"] else (said, found))) if found and said else None
@@ -94,7 +106,7 @@ def _against_stated(inquiry: Inquiry, mention: Mention) -> Iterator[Finding]:
 
 
 def _between_fields(inquiry: Inquiry, order: re.Match[str]) -> Iterator[Finding]:
-    """"Filed before the due date", or "delivered late"."""
+    """ "Filed before the due date", or "delivered late"."""
     dated, is_punctual = _dated(inquiry), order.re is _PUNCTUAL
     if len(dated) < 2:
         return
@@ -122,7 +134,7 @@ def _between_fields(inquiry: Inquiry, order: re.Match[str]) -> Iterator[Finding]
 
 
 def _elapsed(inquiry: Inquiry, mention: Mention, said: Quantity) -> Iterator[Finding]:
-    """"Two days ago", "within the last 24 hours" and "40 years old", against the stated current time."""
+    """ "Two days ago", "within the last 24 hours" and "40 years old", against the stated current time."""
     text = inquiry.statement.text
     is_within = bool(_WITHIN_LAST.search(text, max(mention.start - 20, 0), mention.start))
     is_age = text.startswith(_OLD, mention.end) and said.unit == "year"
@@ -132,15 +144,21 @@ def _elapsed(inquiry: Inquiry, mention: Mention, said: Quantity) -> Iterator[Fin
     dated = {f: found for f, found in _dated(inquiry).items() if f is not clock and found.first <= now.last}
     if is_age:
         born = [fact for word in _BIRTH for fact in inquiry.index.by_label.get(word, ())[-50:]]
-        dated = {fact: found for fact in born if inquiry.is_current(fact) and (found := moment_of(fact.values))}
-        is_living = not inquiry.is_about_past and not any(fact.is_field for fact in mention.facts)
-        meant = inquiry.best_named(sorted(dated, key=lambda fact: fact.position), mention) if is_living else []
+        dated = {
+            fact: found for fact in born if inquiry.is_current(fact) and (found := moment_of(fact.values))
+        }
+        is_living = not inquiry.statement.stems & _THEN and not any(fact.is_field for fact in mention.facts)
+        meant = (
+            inquiry.best_named(sorted(dated, key=lambda fact: fact.position), mention) if is_living else []
+        )
     else:
         meant = _meant(inquiry, list(dated), mention)
     if meant and inquiry.may_use(clock):
         outcomes = {_is_elapsed(said, dated[fact], now, is_within, is_age) for fact in meant}
         detail = f"{meant[-1].describe()}, and it is now {now.first:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
-        yield from _verdict(inquiry, mention.start, outcomes, detail, (meant[-1], clock), ((mention.start, mention.end),))
+        yield from _verdict(
+            inquiry, mention.start, outcomes, detail, (meant[-1], clock), ((mention.start, mention.end),)
+        )
 
 
 def _is_elapsed(said: Quantity, then: Moment, now: Moment, is_within: bool, is_age: bool) -> bool | None:

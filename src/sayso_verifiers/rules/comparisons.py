@@ -44,7 +44,11 @@ _TRENDS = dict.fromkeys(word_set("rose grew increased climbed"), 1) | dict.fromk
 )
 _DIMENSIONS = {"price": "money", "duration": "time", "weight": "mass", "temperature": "temperature"}
 _DIMENSIONS |= {"rain": "length", "distance": "length"}
-_CHANGES = _TRENDS | dict.fromkeys(word_set("up higher more"), 1) | dict.fromkeys(word_set("down lower less fewer"), -1)
+_CHANGES = (
+    _TRENDS
+    | dict.fromkeys(word_set("up higher more"), 1)
+    | dict.fromkeys(word_set("down lower less fewer"), -1)
+)
 _LATER, _EARLIER = word_set("this current new now today"), word_set("last previous old prior yesterday")
 _NOT_THE_FIRST = word_set("second third next one among")
 
@@ -63,7 +67,9 @@ def check_comparisons(inquiry: Inquiry) -> Iterator[Finding]:
     is_ranking = word != "most" or degree[2] or statement.text.endswith("the ", 0, degree.start())
     if not is_ranking or stem(word) in inquiry.index.by_label:
         return
-    columns = [column for column in all_columns(inquiry) if _measures(column[0], "price" if degree[2] else field)]
+    columns = [
+        column for column in all_columns(inquiry) if _measures(column[0], "price" if degree[2] else field)
+    ]
     columns.sort(key=lambda column: -inquiry.field_fit(column[0]))
     is_clear = len(columns) == 1 or (
         len(columns) > 1 and inquiry.field_fit(columns[0][0]) > inquiry.field_fit(columns[1][0]) + 0.2
@@ -76,13 +82,17 @@ def check_comparisons(inquiry: Inquiry) -> Iterator[Finding]:
         findings = _extreme(inquiry, columns[0], sign, explains)
     else:
         findings = _pair(inquiry, columns[0], sign, than, explains) if than > 0 else iter(())
-    is_plain = len(inquiry.strange_words(degree.start(), explains)) <= 2 and not inquiry.is_supposed(degree.start())
+    is_plain = len(inquiry.strange_words(degree.start(), explains)) <= 2 and not inquiry.is_supposed(
+        degree.start()
+    )
     yield from (replace(finding, is_sure=finding.supports or is_plain) for finding in findings)
 
 
 def _measures(fact: Fact, field: str) -> bool:
     unit = fact.quantity.unit if fact.quantity else None
-    return not field or bool(fact.label & synonyms(stem(field))) or dimension(unit) == _DIMENSIONS.get(field, "")
+    return (
+        not field or bool(fact.label & synonyms(stem(field))) or dimension(unit) == _DIMENSIONS.get(field, "")
+    )
 
 
 def _change(inquiry: Inquiry) -> Iterator[Finding]:
@@ -96,11 +106,21 @@ def _change(inquiry: Inquiry) -> Iterator[Finding]:
         for earlier in later.record.facts
         if earlier.quantity and earlier.label & _EARLIER and len(earlier.keys) == len(later.keys)
     ]
-    order = [word.stem in _EARLIER for word in inquiry.statement.words if word.stem in _EARLIER or word.stem in moves]
+    order = [
+        word.stem in _EARLIER
+        for word in inquiry.statement.words
+        if word.stem in _EARLIER or word.stem in moves
+    ]
     if len(pairs) == 1 and not order[0]:
         [(later, earlier)] = pairs
-        is_bound = any(isinstance(v, Quantity) and v.bound not in ("exact", "about") for v in inquiry.statement.values)
-        if not is_bound and "up to" not in inquiry.statement.text and len(inquiry.strange_words(None, frozenset(moves))) <= 1:
+        is_bound = any(
+            isinstance(v, Quantity) and v.bound not in ("exact", "about") for v in inquiry.statement.values
+        )
+        if (
+            not is_bound
+            and "up to" not in inquiry.statement.text
+            and len(inquiry.strange_words(None, frozenset(moves))) <= 1
+        ):
             holds = _CHANGES[next(iter(moves))] * (_amount(later) - _amount(earlier)) > 0
             detail = f"{later.describe()} and {earlier.text} at {earlier.locator}"
             label: Verification = "reasonable_inference" if holds else "contradicted"

@@ -52,7 +52,9 @@ def check_flags(inquiry: Inquiry) -> Iterator[Finding]:
 def _is_asserted(inquiry: Inquiry, fact: Fact, named: list[Word]) -> bool:
     """Whether the claim says how the field stands, and not what may be done about it."""
     first, last = min(word.start for word in named), max(word.end for word in named)
-    if inquiry.is_supposed(first) or any(m.start <= first and last <= m.end and " " in m.text for m in inquiry.mentions):
+    if inquiry.is_supposed(first) or any(
+        m.start <= first and last <= m.end and " " in m.text for m in inquiry.mentions
+    ):
         return False
     clause = inquiry.statement.clause(first)
     before = [word.stem for word in clause if word.start < first][-3:]
@@ -68,7 +70,9 @@ def _spoken(statement: Statement) -> dict[str, Word]:
     for first, second in pairwise(statement.words):
         spoken[stem(text[first.start : first.end] + text[second.start : second.end])] = first
         if first.stem == stem("automatic"):
-            spoken |= dict.fromkeys(("auto", stem(f"auto{second.stem}"), stem(f"auto{second.stem[:3]}")), first)
+            spoken |= dict.fromkeys(
+                ("auto", stem(f"auto{second.stem}"), stem(f"auto{second.stem[:3]}")), first
+            )
     for word in statement.words:
         if text[word.start : word.end].lower().startswith("un") and word.end - word.start > 5:
             spoken[stem(text[word.start + 2 : word.end])] = word
@@ -110,9 +114,15 @@ def _is_spoken_of(inquiry: Inquiry, named: list[Word]) -> bool:
     stated = {word.stem for word in named}
     # A policy speaks of things in general, and not of what one record has.
     said = {word.stem for word in inquiry.statement.clause(named[-1].start)}
-    is_held = (said & _POSSESSING or inquiry.statement.label_end) and not said & (_MODALS - {"not"} | word_set("only"))
+    is_held = (said & _POSSESSING or inquiry.statement.label_end) and not said & (
+        _MODALS - {"not"} | word_set("only")
+    )
     kinds = ("user", "system") if is_held and not inquiry.is_proposal else ("user",)
-    is_wish = inquiry.statement.label_end and any(f.source.evidence.kind == "user" for f in facts) and "current" not in inquiry.heading_words
+    is_wish = (
+        inquiry.statement.label_end
+        and any(f.source.evidence.kind == "user" for f in facts)
+        and "current" not in inquiry.heading_words
+    )
     return bool(is_wish) or any(
         inquiry.is_current(fact) and fact.source.evidence.kind not in kinds and stated <= set(fact.words)
         for fact in facts
@@ -150,8 +160,14 @@ def _is_affirmed(statement: Statement, fact: Fact, named: list[Word]) -> bool:
     after = [word for word in clause if word.start >= last][:_REACH]
     # In "there is no lift, stairs are provided", the second part has a verb of its own.
     comma = statement.text.rfind(",", 0, first)
-    own_verb = next((word for word in after if word.stem in AUXILIARIES or word.stem in ("or", "nor", "and")), None)
-    if own_verb and own_verb.stem in AUXILIARIES and any(w.stem in AUXILIARIES and w.start < comma for w in clause):
+    own_verb = next(
+        (word for word in after if word.stem in AUXILIARIES or word.stem in ("or", "nor", "and")), None
+    )
+    if (
+        own_verb
+        and own_verb.stem in AUXILIARIES
+        and any(w.stem in AUXILIARIES and w.start < comma for w in clause)
+    ):
         before = [word.stem for word in clause if comma < word.start < first]
     denials = any(word in _DENYING for word in before) and stem("only") not in before
     # After the name, only its own verb can deny it: "... is not included", "...: no".

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from sayso_verifiers.reading.lexicon import CARRIERS
+from sayso_verifiers.rules.glosses import glosses
 from sayso_verifiers.rules.grounding import Grounding
 from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.rivals import MARGIN, listed_with
@@ -19,12 +20,19 @@ def _roles(inquiry: Inquiry, groundings: Sequence[Grounding]) -> bool:
     """It relates two names, and shared words cannot show that they are the right way round."""
     statement = inquiry.statement
     names = [g for g in groundings if g.fact and g.mention.value is None and g.mention.text[:1].isupper()]
+    glossed = {word for gloss in glosses(inquiry) for word in gloss.words}
     for first, second in pairwise(names):
         if statement.segment(first.mention.start) != statement.segment(second.mention.start):
             continue
         between = [w for w in statement.content if first.mention.end <= w.start < second.mention.start]
+        between = [word for word in between if word not in glossed]
         # In "Una is in room Ash", the key stands right before its own value.
-        if between and second.fact and between[-1].stem in second.fact.label and between[-1].end + 1 == second.mention.start:
+        if (
+            between
+            and second.fact
+            and between[-1].stem in second.fact.label
+            and between[-1].end + 1 == second.mention.start
+        ):
             between.pop()
         labels = [fact.label for g in (first, second) for fact in g.mention.facts]
         if any(word.stem not in CARRIERS or any(word.stem in label for label in labels) for word in between):

@@ -26,7 +26,9 @@ def glosses(inquiry: Inquiry) -> list[Gloss]:
     paired = [(match.span(1), match[2]) for match in _BEFORE_CODE.finditer(text)] if "(" in text else []
     paired += [(match.span(2), match[1]) for match in _AFTER_CODE.finditer(text)] if "(" in text else []
     found = [
-        Gloss(_words(inquiry, *span), abbreviates(code, text[slice(*span)])) for span, code in paired if code in held
+        Gloss(_words(inquiry, *span), abbreviates(code, text[slice(*span)]))
+        for span, code in paired
+        if code in held
     ]
     names = [match for match in _NAME.finditer(text) if match[0].rstrip(".") not in held]
     codes = {fact.text for fact in inquiry.near_fields if is_code(fact.text)} - held if names else set()

@@ -7,10 +7,11 @@ from typing import Literal
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.lexicon import CARRIERS
 from sayso_verifiers.reading.words import word_set
-from sayso_verifiers.rules.arithmetic import CUES, MEAN, REMAINING, SUM, Operand, derive
+from sayso_verifiers.rules.arithmetic import CUES, MEAN, REMAINING, SUM, derive
 from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.inquiry import Inquiry
-from sayso_verifiers.rules.mentions import Mention, is_year, match_in
+from sayso_verifiers.rules.mentions import Mention, is_year, match_in, may_count
+from sayso_verifiers.rules.operands import Operand
 from sayso_verifiers.rules.rivals import MARGIN, NAMED, better_placed, conflict, named_rival
 from sayso_verifiers.rules.rows import may_measure
 from sayso_verifiers.values import Quantity
@@ -46,7 +47,9 @@ def _is_settled(inquiry: Inquiry, grounding: Grounding) -> bool:
         return False
     # A "total" that is some row's own figure may be there by chance.
     fact, said = grounding.fact, inquiry.statement.stems
-    return not fact.is_field or not any(said & cues and not fact.label & cues for cues in (SUM, MEAN, REMAINING))
+    return not fact.is_field or not any(
+        said & cues and not fact.label & cues for cues in (SUM, MEAN, REMAINING)
+    )
 
 
 def _work_out(
@@ -140,9 +143,8 @@ def _with_near_matches(inquiry: Inquiry, mention: Mention) -> Mention:
         for fact in inquiry.near_fields
         if fact.values and (not isinstance(value, Quantity) or _is_about(inquiry, mention, fact))
     ]
-    matches = {
-        fact: match_in(value, fact) for fact in (*fields, *inquiry.near_sentences[:_NEAREST_SENTENCES])
-    }
+    facts = (*fields, *inquiry.near_sentences[:_NEAREST_SENTENCES])
+    matches = {f: match_in(value, f) for f in facts if may_count(f, value, inquiry.statement.text)}
     near = {fact: match for fact, match in matches.items() if match and match != "different"}
     return replace(mention, facts=near | mention.facts)
 
@@ -170,10 +172,6 @@ def _best_holder(inquiry: Inquiry, mention: Mention) -> Fact:
     return max(reversed(candidates), key=merit)
 
 
-
-
-
-
 def _is_plausible(mention: Mention, fact: Fact) -> bool:
     return not (isinstance(mention.value, Quantity) and fact.quantity) or may_measure(fact, mention.value)
 
@@ -191,8 +189,11 @@ def _is_tied(inquiry: Inquiry, mention: Mention, fact: Fact) -> bool:
         # "For 3 guests" repeats what was asked. "It is 19°C" needs a result.
         before = inquiry.statement.word_before(mention.start)
         return before is not None and before.stem in _CONDITIONAL
-    if value.unit == "%" and not _is_plausible(mention, fact) and len(fact.record.facts) > 1 and any(
-        other.label & SUM for other in fact.record.facts
+    if (
+        value.unit == "%"
+        and not _is_plausible(mention, fact)
+        and len(fact.record.facts) > 1
+        and any(other.label & SUM for other in fact.record.facts)
     ):
         return False
     if inquiry.field_fit(fact, mention) >= MARGIN and not mention.is_vague:

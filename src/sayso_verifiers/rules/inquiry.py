@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
 from sayso.gate.port import Claim
@@ -13,8 +12,9 @@ from sayso_verifiers.reading.index import EvidenceIndex
 from sayso_verifiers.reading.lexicon import CARRIERS, PAST, PROPOSED, SUPPOSING, kinship
 from sayso_verifiers.reading.statement import Statement
 from sayso_verifiers.reading.voices import asserts_state, is_attributed_to_user, user_voice
-from sayso_verifiers.reading.words import FUNCTION_WORDS, Word, stems, word_set
+from sayso_verifiers.reading.words import FUNCTION_WORDS, Word, stems
 from sayso_verifiers.rules.mentions import Mention, read_mentions
+from sayso_verifiers.rules.naming import naming_words
 from sayso_verifiers.values import Quantity
 
 _OTHER_SEGMENT = 0.3
@@ -24,9 +24,6 @@ _HEADING = 0.8
 _SIBLING = 0.6
 _ANTECEDENT = 0.8
 _QUESTION = 0.25
-_DIRECTIONS = ("from", "to", "until")
-_EXCLUDING = word_set("before after without excluding except")
-_SENDING = word_set("send pay give transfer owe lend wire")
 _MOST_NEAR_RECORDS = 40
 _MOST_LABEL_HITS = 200
 _MOST_SENTENCES = 60
@@ -165,7 +162,8 @@ class Inquiry:
         if key not in self._fits:
             places = ((fact.label, 1.0), (fact.outer_label, 0.4), (fact.source.tool_words, 0.3))
             self._fits[key] = sum(
-                weight * max((s * share for k, s in kin.items() for names, share in places if k in names), default=0)
+                weight
+                * max((s * share for k, s in kin.items() for names, share in places if k in names), default=0)
                 for word, weight in self.label_words(mention).items()
                 if (kin := self.kin(word))
             )
@@ -180,10 +178,10 @@ class Inquiry:
 
     def label_words(self, mention: Mention | None) -> dict[str, float]:
         """The words that may name a mention's field, weighted by how near they stand."""
-        key = mention and (mention.start, mention.end)
+        key = (mention.start, mention.end) if mention else None
         if key not in self._labels:
             weights: dict[str, float] = defaultdict(float)
-            for word, weight in self._label_words(mention):
+            for word, weight in naming_words(self.statement, self.mentions, mention):
                 weights[word] = max(weights[word], weight)
             self._labels[key] = dict(weights)
         return self._labels[key]
@@ -285,51 +283,6 @@ class Inquiry:
         return mention.value.amount >= 1000 or (
             before.is_content and any(kinship(before.stem, name) for name in names)
         )
-
-    def _label_words(self, mention: Mention | None) -> Iterator[tuple[str, float]]:
-        statement = self.statement
-        around = [*statement.claim.headings[-2:], statement.question if statement.is_short_answer else ""]
-        yield from ((word, 0.5) for text in around for word in stems(text) if word not in FUNCTION_WORDS)
-        if mention is None:
-            yield from ((word.stem, 1.0) for word in statement.content)
-            yield from ((word, 1.0) for word in _DIRECTIONS if word in statement.stems)
-            return
-        segment = statement.segment(mention.start)
-        before = [word for word in reversed(statement.content) if word.end <= mention.start]
-        after = [word for word in statement.content if word.start >= mention.end]
-        excluded = {second.start for first, second in pairwise(statement.words) if first.stem in _EXCLUDING}
-        for side in (before, after):
-            for distance, word in enumerate(side):
-                is_beside = statement.segment(word.start) == segment or word.start < statement.label_end
-                if word.start in excluded:
-                    continue
-                yield word.stem, (1.0 if is_beside else 0.25) / (1 + 0.2 * distance)
-        # A date or a unit can itself be a key: "opens at 9 on Monday", "4 stars".
-        for other in self.mentions:
-            if other.value and statement.segment(other.start) == segment:
-                yield from (
-                    (word, 0.8) for word in stems(other.text) if word.isalpha() and word not in FUNCTION_WORDS
-                )
-        yield from self._direction(mention)
-
-    def _direction(self, mention: Mention) -> Iterator[tuple[str, float]]:
-        """ "A to B" makes A where something starts and B where it ends."""
-        before = self.statement.word_before(mention.start)
-        after = self.statement.words_after(mention.end)[:2]
-        if isinstance(mention.value, Quantity):
-            return
-        if before and before.stem in _DIRECTIONS:
-            yield before.stem, 1.0
-        elif before and before.stem in _SENDING:
-            yield "to", 1.0
-        elif len(after) == 2 and after[0].stem in _SENDING and after[1].stem != "by":
-            yield "from", 1.0
-        elif (
-            len(after) == 2
-            and after[0].stem == "to"
-            and any(m.start == after[1].start for m in self.mentions)
-        ):
-            yield "from", 1.0
 
     @cached_property
     def _is_attributed(self) -> bool:

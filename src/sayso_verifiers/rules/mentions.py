@@ -1,20 +1,32 @@
 """The values and field contents that a text mentions, and the facts that hold them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.index import MOST_PHRASE_WORDS, EvidenceIndex, value_keys
+from sayso_verifiers.reading.shortenings import is_code
 from sayso_verifiers.reading.statement import Statement
 from sayso_verifiers.reading.words import FUNCTION_WORDS, find_run, stem, stems
-from sayso_verifiers.values import UNSETTLED, Date, Identifier, Match, Quantity, Value, compare, dimension, read_values
+from sayso_verifiers.values import (
+    UNSETTLED,
+    Date,
+    Identifier,
+    Match,
+    Quantity,
+    Value,
+    compare,
+    dimension,
+    read_values,
+)
 
 _SHORTEST_ID_PART = 3
 _CENTURY = re.compile(r"[ -]century\b", re.IGNORECASE)
 _TWICE = re.compile(r"\btwice\b(?! (?:as|an?|the|per|daily|weekly)\b)")
 _COUNTED = re.compile(r" (people|[a-z]{3,}s)\b")
+_OPENS_NAME = re.compile(r"[A-Z][a-z]{1,3} [A-Z]")
 _BEST_FIRST: tuple[Match, ...] = ("same", "converted", "rounded", "within", "different")
 
 
@@ -47,8 +59,7 @@ def read_mentions(statement: Statement, index: EvidenceIndex) -> list[Mention]:
     for value in _values(statement, index):
         written = text[value.start : value.end]
         holders = _holders(value, written, index)
-        if isinstance(value, Quantity) and not value.unit and (counted := _COUNTED.match(text, value.end)):
-            holders = {f: match for f, match in holders.items() if _may_count(f, value, stem(counted[1]))}
+        holders = {fact: match for fact, match in holders.items() if may_count(fact, value, text)}
         mentions.append(Mention(written, value.start, value.end, value, holders))
     phrases = list(_phrases(statement, index))
     # The 66 of "Route 66" is part of a name.
@@ -60,11 +71,18 @@ def read_mentions(statement: Statement, index: EvidenceIndex) -> list[Mention]:
 
 def _values(statement: Statement, index: EvidenceIndex) -> Iterator[Value]:
     text = statement.text
-    local = {} if index.conventions == UNSETTLED else {v.start: v for v in read_values(text, index.conventions)}
+    local = (
+        {} if index.conventions == UNSETTLED else {v.start: v for v in read_values(text, index.conventions)}
+    )
     for value in statement.values:
         if isinstance(value, Quantity) and value.ordinal and (century := _CENTURY.match(text, value.end)):
             yield Quantity(value.start, century.end(), (value.amount - 1) * 100, Decimal(100))
-        elif isinstance(value, Quantity) and value.step == 10 and value.amount % 100 == 0 and text[value.end - 1] == "s":
+        elif (
+            isinstance(value, Quantity)
+            and value.step == 10
+            and value.amount % 100 == 0
+            and text[value.end - 1] == "s"
+        ):
             yield replace(value, step=Decimal(100))
         elif isinstance(value, Quantity) and isinstance(settled := local.get(value.start), Quantity):
             yield replace(settled, bound=value.bound)
@@ -74,15 +92,23 @@ def _values(statement: Statement, index: EvidenceIndex) -> Iterator[Value]:
         yield Quantity(*twice.span(), Decimal(2), worded=True)
 
 
-def _may_count(fact: Fact, stated: Quantity, noun: str) -> bool:
+def may_count(fact: Fact, stated: Value, text: str) -> bool:
     """The 14 of "14 months" does not count people."""
+    counted = None if fact.is_field else _COUNTED.match(text, stated.end)
+    if not counted or not isinstance(stated, Quantity) or stated.unit:
+        return True
     same = [v for v in fact.values if isinstance(v, Quantity) and v.amount == stated.amount]
-    return fact.is_field or noun in fact.words or not same or not all(value.unit for value in same)
+    return stem(counted[1]) in fact.words or not same or not all(value.unit for value in same)
 
 
 def is_period(value: Value | None) -> bool:
     """Whether it may be a decade or a century."""
-    return isinstance(value, Quantity) and value.step in (10, 100) and not value.unit and 900 <= value.amount <= 2100
+    return (
+        isinstance(value, Quantity)
+        and value.step in (10, 100)
+        and not value.unit
+        and 900 <= value.amount <= 2100
+    )
 
 
 def _is_name(phrase: Mention) -> bool:
@@ -115,9 +141,19 @@ def _compare_numbers(stated: Quantity, found: Quantity, fact: Fact) -> Match | N
     if not fact.is_field:
         return match
     # A debit of -40 is spoken of as 40.
-    if match == "different" and stated.amount == -found.amount > 0 and dimension(stated.unit or found.unit) != "temperature":
+    if (
+        match == "different"
+        and stated.amount == -found.amount > 0
+        and dimension(stated.unit or found.unit) != "temperature"
+    ):
         return "converted"
-    if match == "different" and stated.unit == "%" and not found.unit and 0 < found.amount <= 1 and found.step < 1:
+    if (
+        match == "different"
+        and stated.unit == "%"
+        and not found.unit
+        and 0 < found.amount <= 1
+        and found.step < 1
+    ):
         scaled = compare(stated, Quantity(0, 0, found.amount * 100, unit="%"))
         return "converted" if scaled == "same" else scaled
     return match
@@ -137,7 +173,7 @@ def is_year(value: Value | None) -> bool:
 
 
 def _holders(value: Value, written: str, index: EvidenceIndex) -> dict[Fact, Match]:
-    keys = ["date"] if isinstance(value, Date) else list(value_keys(value))
+    keys: list[Hashable] = ["date"] if isinstance(value, Date) else list(value_keys(value))
     if isinstance(value, Quantity) and is_period(value):
         keys += range(int(value.amount), int(value.amount + value.step))
     candidates = dict.fromkeys(fact for key in keys for fact in index.by_value.get(key, ()))
@@ -176,6 +212,9 @@ def _phrases(statement: Statement, index: EvidenceIndex) -> Iterator[Mention]:
         for length in range(min(MOST_PHRASE_WORDS, len(words) - at), 0, -1):
             run = words[at : at + length]
             facts = index.by_phrase.get(tuple(word.stem for word in run))
+            if facts and _OPENS_NAME.match(statement.text, run[0].start):
+                # The "Las" of "Las Vegas" is not the code LAS.
+                facts = [fact for fact in facts if not is_code(fact.text)]
             if facts and free.intersection(run) and not _cuts_value(statement, run[0].start, run[-1].end):
                 start, end = run[0].start, run[-1].end
                 yield Mention(statement.text[start:end], start, end, None, dict.fromkeys(facts, "same"))

@@ -12,7 +12,9 @@ from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.rows import conditions, named_groups
 from sayso_verifiers.values import Quantity
 
-_QUANTIFIER = re.compile(r"(?:^|\b(?:and|but|so|that) |, )(?:(?P<none>none|neither|no)|all|both|every|each)\b", re.IGNORECASE)
+_QUANTIFIER = re.compile(
+    r"(?:^|\b(?:and|but|so|that) |, )(?:(?P<none>none|neither|no)|all|both|every|each)\b", re.IGNORECASE
+)
 _THERE_ARE_NONE = re.compile(r"\b(?:there (?:are|is|were)|you have|found) no\b", re.IGNORECASE)
 _QUANTIFYING = word_set("all both every each none neither no less more than under over")
 _EXCEPTING = word_set("except but other only almost nearly not")
@@ -34,7 +36,7 @@ def check_quantifiers(inquiry: Inquiry) -> Iterator[Finding]:
 
 
 def _none_at_all(inquiry: Inquiry, group: Group) -> Iterator[Finding]:
-    """"There are no permits", of a search that found some."""
+    """ "There are no permits", of a search that found some."""
     source = group.source
     names = (key_stems((group.name,)) if group.name else source.tool_words) - READING_VERBS
     asked = {word for fact in source.arguments for word in (*fact.words, *fact.label)}

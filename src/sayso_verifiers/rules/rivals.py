@@ -27,13 +27,20 @@ def better_placed(inquiry: Inquiry, mention: Mention, held: Fact) -> Fact | None
     record_fit, field_fit = inquiry.record_fit(held, mention), inquiry.field_fit(held, mention)
     fellows = held.record.facts if held.is_argument and not mention.value else ()
     gains = {}
-    for rival in (*_rivals(inquiry, mention), *(f for f in fellows if f not in mention.facts and not f.values)):
+    for rival in (
+        *_rivals(inquiry, mention),
+        *(f for f in fellows if f not in mention.facts and not f.values),
+    ):
         record_gain = 0.0 if rival.record is held.record else inquiry.record_fit(rival, mention) - record_fit
         field_gain = inquiry.field_fit(rival, mention) - field_fit
         if rival.keys == held.keys:
-            is_better = record_gain >= MARGIN and field_gain > -MARGIN and _is_meant(inquiry, mention, held, rival)
+            is_better = (
+                record_gain >= MARGIN and field_gain > -MARGIN and _is_meant(inquiry, mention, held, rival)
+            )
         else:
-            is_open = rival.record is held.record or (field_fit < MARGIN and record_gain > -0.05 and bool(held.keys))
+            is_open = rival.record is held.record or (
+                field_fit < MARGIN and record_gain > -0.05 and bool(held.keys)
+            )
             is_better = is_open and field_gain >= MARGIN and _is_field_named(inquiry, mention, held, rival)
         if is_better and not _is_accounted_for(inquiry, mention, held, rival, record_gain + field_gain):
             gains[rival] = record_gain + field_gain
@@ -53,7 +60,9 @@ def named_rival(inquiry: Inquiry, mention: Mention) -> Fact | None:
     is_kind_plain = not isinstance(mention.value, Quantity) or bool(mention.value.unit)
     record_fit = inquiry.record_fit(best, mention)
     fellows = [rival for rival in rivals if rival.keys == best.keys and rival.text != best.text]
-    is_record_named = record_fit >= NAMED and all(inquiry.record_fit(f, mention) < record_fit for f in fellows)
+    is_record_named = record_fit >= NAMED and all(
+        inquiry.record_fit(f, mention) < record_fit for f in fellows
+    )
     if inquiry.field_fit(best, mention) >= NAMED and (is_record_named or not fellows):
         return best
     unknown = [w for w in inquiry.statement.content if not inquiry.kin(w.stem) and w.stem not in CARRIERS]
@@ -76,17 +85,30 @@ def conflict(inquiry: Inquiry, mention: Mention, rival: Fact, held: Fact | None 
     is_sum = bool(statement.stems & SUM) and not rival.label & SUM
     # "The delivery fee" is not the price, though a price is a kind of fee.
     is_other_kind = any(
-        rival.label.intersection(inquiry.kin(after.stem)) and after.stem not in rival.label and after.start == word.end + 1
+        rival.label.intersection(inquiry.kin(after.stem))
+        and after.stem not in rival.label
+        and after.start == word.end + 1
         for word in unknown
         for after in statement.words_after(word.end)[:1]
     )
     is_plain = len(unknown) <= 1 and not statement.is_negative and not is_sum and not is_other_kind
-    detail = f"says {mention.text}; {rival.describe()}" + (f" ({held.describe()})" if held and held.is_field else "")
+    detail = f"says {mention.text}; {rival.describe()}" + (
+        f" ({held.describe()})" if held and held.is_field else ""
+    )
     # What is proposed or supposed need not be in any record yet.
-    is_sure = not (held and inquiry.is_proposal and not rival.source.changes and rival.keys == held.keys and "new" in statement.stems)
+    is_sure = not (
+        held
+        and inquiry.is_proposal
+        and not rival.source.changes
+        and rival.keys == held.keys
+        and "new" in statement.stems
+    )
     is_supposed = inquiry.is_supposed(mention.start)
     return Finding(
-        "contradicted" if is_plain and not is_supposed else "unsupported", detail, (rival,), is_sure=is_sure and not (held and is_supposed)
+        "contradicted" if is_plain and not is_supposed else "unsupported",
+        detail,
+        (rival,),
+        is_sure=is_sure and not (held and is_supposed),
     )
 
 
@@ -108,7 +130,9 @@ def _rivals(inquiry: Inquiry, mention: Mention) -> list[Fact]:
     value = mention.value
     others = [fact for fact in inquiry.near_fields if fact.kind == "scalar" and fact not in mention.facts]
     if mention.is_vague and not inquiry.statement.is_short_answer:
-        counted = {kin for word in inquiry.statement.words_after(mention.end)[:1] for kin in inquiry.kin(word.stem)}
+        counted = {
+            kin for word in inquiry.statement.words_after(mention.end)[:1] for kin in inquiry.kin(word.stem)
+        }
         others = [f for f in others if f.keys and counted.intersection(stems(spaced(f.keys[-1]))[-1:])]
     keys = {fact.keys for fact in mention.facts if fact.is_field}
     if value is None:
@@ -118,7 +142,9 @@ def _rivals(inquiry: Inquiry, mention: Mention) -> list[Fact]:
         others = [
             fact
             for fact in others
-            if fact.keys in keys or may_measure(fact, value) or (is_dated and fact.values and isinstance(fact.values[0], Date))
+            if fact.keys in keys
+            or may_measure(fact, value)
+            or (is_dated and fact.values and isinstance(fact.values[0], Date))
         ]
     return [fact for fact in others if match_in(value, fact) == "different"]
 
@@ -130,7 +156,9 @@ def _is_meant(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact) -> bo
     if any(rival in other.facts for other in listed_with(inquiry, mention)):
         return False
     own_gain = inquiry.record_fit(rival, mention, "claim") - max(
-        inquiry.record_fit(fact, mention, "claim") for fact in list(mention.facts)[-200:] if fact.keys == held.keys or fact is held
+        inquiry.record_fit(fact, mention, "claim")
+        for fact in list(mention.facts)[-200:]
+        if fact.keys == held.keys or fact is held
     )
     is_subject = isinstance(mention.value, Identifier) and held.position == 0 and not held.outer_label
     if own_gain < 0 or (is_subject and (own_gain < MARGIN or inquiry.statement.is_negative)):
@@ -141,18 +169,31 @@ def _is_meant(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact) -> bo
 def _are_legs(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact) -> bool:
     """Whether the claim gives the ends of a journey, and the rival is only a stop between its legs."""
     has_direction = inquiry.label_words(mention).keys() & {"from", "to"}
-    is_unnamed = not any(isinstance(other.value, Identifier) and any(f.record is rival.record for f in other.facts) for other in inquiry.mentions)
-    return bool(has_direction) and is_unnamed and any(
-        fact.text == rival.text and fact.keys != rival.keys
-        for row in (rival.record.parent.children[:10] if rival.record.parent else ())
-        for fact in row.facts
-    ) and any(fact.record.parent is rival.record.parent for fact in (held, *mention.facts))
+    is_unnamed = not any(
+        isinstance(other.value, Identifier) and any(f.record is rival.record for f in other.facts)
+        for other in inquiry.mentions
+    )
+    return (
+        bool(has_direction)
+        and is_unnamed
+        and any(
+            fact.text == rival.text and fact.keys != rival.keys
+            for row in (rival.record.parent.children[:10] if rival.record.parent else ())
+            for fact in row.facts
+        )
+        and any(fact.record.parent is rival.record.parent for fact in (held, *mention.facts))
+    )
 
 
 def _is_field_named(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact) -> bool:
     """Words can name the field of a number from anywhere near; of a name, only as its label or direction."""
     if mention.value is not None:
-        is_part_of_id = isinstance(mention.value, Quantity) and held.quantity is None and len(held.words) > 1 and any(isinstance(v, Identifier) for v in held.values)
+        is_part_of_id = (
+            isinstance(mention.value, Quantity)
+            and held.quantity is None
+            and len(held.words) > 1
+            and any(isinstance(v, Identifier) for v in held.values)
+        )
         return not is_part_of_id and inquiry.field_fit(rival, mention) >= NAMED
     statement = inquiry.statement
     if mention.start == statement.label_end and mention.end + 1 >= len(statement.text):

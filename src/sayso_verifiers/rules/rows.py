@@ -183,7 +183,9 @@ def conditions(inquiry: Inquiry, counted: Mention | None, group: Group) -> Itera
         for word in statement.content:
             if word.stem in names or (word.stem.startswith("un") and word.stem[2:] in names):
                 truth = word.stem in names
-                flags = (f for row in group.rows for f in row.facts if f.keys == flag.keys and f.truth is truth)
+                flags = (
+                    f for row in group.rows for f in row.facts if f.keys == flag.keys and f.truth is truth
+                )
                 yield Condition(word.start, flag.keys, frozenset(fact.record for fact in flags))
                 break
 

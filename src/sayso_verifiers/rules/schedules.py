@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
+from sayso.gate.port import Verification
 from sayso_verifiers.reading.facts import Fact, Record
 from sayso_verifiers.reading.weekdays import DAY_NAMES, EVERY_DAY, Days, days_of_key, read_days
 from sayso_verifiers.reading.words import NEGATIONS, word_set
@@ -44,7 +45,7 @@ def check_schedule(inquiry: Inquiry) -> Iterator[Finding]:
     if week is None or inquiry.is_supposed(len(statement.text)):
         return
     hours = list(_read_hours(inquiry))
-    covers = tuple((span.start, span.end) for span in (*days, *hours))
+    covers = (*((span.start, span.end) for span in days), *((span.start, span.end) for span in hours))
     yield from _days_a_week(inquiry, week)
     if not days or len(hours) > _MOST_SPANS:
         return
@@ -58,7 +59,7 @@ def check_schedule(inquiry: Inquiry) -> Iterator[Finding]:
         facts = tuple(fact for span in days for day in sorted(span.days) for fact in week.get(day, ()))
         is_denied = any(_is_shut(inquiry, span) for span in days)
         detail = "; ".join(fact.describe() for fact in facts[:2]) or "those days have no opening hours"
-        label = "direct_observation" if len(facts) == 1 else "reasonable_inference"
+        label: Verification = "direct_observation" if len(facts) == 1 else "reasonable_inference"
         yield Finding(label, detail, facts, _EXPLAINED | (NEGATIONS if is_denied else set()), covers=covers)
 
 
@@ -70,7 +71,9 @@ def _week(inquiry: Inquiry) -> _Week | None:
         for fact in index.by_label.get(name, ()):
             at = next((at for at, key in enumerate(fact.keys) if days_of_key(key)), None)
             if at is not None and inquiry.is_current(fact):
-                holder = fact.record.parent if fact.locator[-1:].isdigit() and "/" in fact.locator else fact.record
+                holder = (
+                    fact.record.parent if fact.locator[-1:].isdigit() and "/" in fact.locator else fact.record
+                )
                 for day in days_of_key(fact.keys[at]):
                     facts = weeks[holder, fact.keys[:at]].setdefault(day, [])
                     facts += [] if fact in facts else [fact]
@@ -102,7 +105,8 @@ def _read_hours(inquiry: Inquiry) -> Iterator[_Hours]:
     clocks = [
         value if isinstance(value, Time) else Time(value.start, value.end, int(value.amount), ambiguous=True)
         for value in inquiry.statement.values
-        if isinstance(value, Time) or (isinstance(value, Quantity) and not value.unit and value.amount in range(25) and not value.worded)
+        if isinstance(value, Time)
+        or (isinstance(value, Quantity) and not value.unit and value.amount in range(25) and not value.worded)
     ]
     timed = {value.start for value in inquiry.statement.values if isinstance(value, Time)}
     while clocks:
@@ -125,7 +129,9 @@ def _pairings(days: list[Days], hours: list[_Hours]) -> Iterator[list[tuple[Days
         yield list(zip(chosen, hours, strict=True))
 
 
-def _check(inquiry: Inquiry, week: _Week, days: list[Days], pairs: list[tuple[Days, _Hours]]) -> Finding | None:
+def _check(
+    inquiry: Inquiry, week: _Week, days: list[Days], pairs: list[tuple[Days, _Hours]]
+) -> Finding | None:
     """The first thing that is wrong with one reading of the claim."""
     text = inquiry.statement.text
     for span in days:
@@ -141,9 +147,15 @@ def _check(inquiry: Inquiry, week: _Week, days: list[Days], pairs: list[tuple[Da
             if not facts and not is_shut:
                 return Finding("unsupported", f"says {said}; the hours do not list {DAY_NAMES[day].title()}")
             if is_open is None:
-                return Finding("unsupported", f"says {said}; {facts[0].describe()}", (facts[0],), is_sure=False)
+                return Finding(
+                    "unsupported", f"says {said}; {facts[0].describe()}", (facts[0],), is_sure=False
+                )
             if is_open == is_shut:
-                return Finding("contradicted", f"says {'closed' if is_shut else 'open'} {said}; {facts[0].describe()}", (*facts,))
+                return Finding(
+                    "contradicted",
+                    f"says {'closed' if is_shut else 'open'} {said}; {facts[0].describe()}",
+                    (*facts,),
+                )
             for stated in hours:
                 if not _agrees(stated, _times(facts)):
                     detail = f"says {text[stated.start : stated.end]} for {said}; {facts[0].describe()}"
@@ -154,7 +166,8 @@ def _check(inquiry: Inquiry, week: _Week, days: list[Days], pairs: list[tuple[Da
 def _agrees(stated: _Hours, times: list[Time]) -> bool:
     ends = ((stated.opens, times[::2]), (stated.closes, times[1::2]))
     return all(
-        said is None or any(compare(replace(said, hour=said.hour % 24), time) != "different" for time in found)
+        said is None
+        or any(compare(replace(said, hour=said.hour % 24), time) != "different" for time in found)
         for said, found in ends
     )
 
@@ -181,7 +194,11 @@ def _is_shut(inquiry: Inquiry, span: Days) -> bool:
 def _days_a_week(inquiry: Inquiry, week: _Week) -> Iterator[Finding]:
     states = [_is_open(week.get(day, [])) for day in EVERY_DAY]
     for value in inquiry.statement.values:
-        if isinstance(value, Quantity) and value.unit == "day" and _DAYS_A_WEEK.match(inquiry.statement.text, value.end):
+        if (
+            isinstance(value, Quantity)
+            and value.unit == "day"
+            and _DAYS_A_WEEK.match(inquiry.statement.text, value.end)
+        ):
             count, facts = states.count(True), tuple(facts[0] for facts in week.values())
             holds = count <= value.amount <= count + states.count(None)
             detail = f"{facts[0].source.id} has opening hours for {count} days"
@@ -189,4 +206,10 @@ def _days_a_week(inquiry: Inquiry, week: _Week) -> Iterator[Finding]:
             if holds and None not in states:
                 yield Finding("reasonable_inference", detail, facts, _EXPLAINED, covers=covers)
             else:
-                yield Finding("contradicted", f"says {value.amount} days; {detail}", facts, is_sure=not holds, covers=covers)
+                yield Finding(
+                    "contradicted",
+                    f"says {value.amount} days; {detail}",
+                    facts,
+                    is_sure=not holds,
+                    covers=covers,
+                )

@@ -69,8 +69,8 @@ def check_quotes(inquiry: Inquiry) -> Iterator[Finding]:
         if len(found) < len(holders):
             nearest = tuple(inquiry.near_sentences[:1])
             # A quote that is only trimmed or joined up has all of its words in one place.
-            words = {word for part in parts for word in part} - FUNCTION_WORDS
-            is_close = any(words <= set(fact.words) for fact in inquiry.near_sentences[:_CANDIDATES])
+            said = {word for part in parts for word in part} - FUNCTION_WORDS
+            is_close = any(said <= set(fact.words) for fact in inquiry.near_sentences[:_CANDIDATES])
             is_sure = not is_close and (length >= _SHORTEST_QUOTE or bool(statement.stems & _QUOTING))
             detail = f"the quoted words {quote[0]} are not in the evidence"
             yield Finding("unsupported", detail, nearest, is_sure=is_sure)
@@ -148,7 +148,9 @@ def find_changed_value(inquiry: Inquiry, mention: Mention) -> Finding | None:
             if compare(value, found) == "different" and is_year(found) == is_year(value)
             if not any(other.value and compare(other.value, found) == "same" for other in others)
         ]
-        is_measured = isinstance(value, Quantity) and value.unit and all(getattr(v, "unit", None) for v in rivals)
+        is_measured = (
+            isinstance(value, Quantity) and value.unit and all(getattr(v, "unit", None) for v in rivals)
+        )
         is_only = len(rivals) == 1 and (is_measured or isinstance(value, Date | Time))
         is_in_place = any(_has_same_neighbour(inquiry, mention, fact, rival) for rival in rivals)
         if is_same_subject and is_close and (is_only or is_in_place) and match_in(value, fact) == "different":
