@@ -142,7 +142,7 @@ def test_metrics_and_openapi(client):
 
 def test_the_log_holds_no_evidence_and_no_token_even_after_a_bug(connect, store, caplog, monkeypatch):
     def fail(checked):
-        raise KeyError(checked[0][1].evidence[0].text)
+        raise KeyError(checked[0][2].evidence[0].text)
 
     client = connect(token="private-token")
     client.headers["Authorization"] = "Bearer private-token"

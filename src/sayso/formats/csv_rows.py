@@ -110,5 +110,7 @@ def _by_key(cells: list[str], keys: list[str | None]) -> dict[str, str]:
         raise InputError(
             f"has {len(cells)} cells for {len(keys)} columns: quote a cell with a delimiter in it"
         )
+    if len(cells) == 1 < len(keys):
+        raise InputError(f"has one cell for {len(keys)} columns, so it is a note or a row that was cut short")
     padded = [*cells, *[""] * (len(keys) - len(cells))]
     return {key: cell for key, cell in zip(keys, padded, strict=False) if key}

@@ -52,14 +52,14 @@ def read_field_row(row: Mapping[str, Any], sources: Sequence[SupportEvidence] = 
     given = _known_members(row)
     name, subject = _name(given, "field"), _name(given, "subject")
     if "field" not in given:
-        raise InputError("field is missing. For an extracted object, give its source too (--source FILE)")
+        raise InputError("field is missing. For an extracted object, give its source too")
     if name is None:
         raise InputError("field is empty")
     if "value" not in given:
         raise InputError("value is missing")
     evidence = _evidence(given.get("evidence")) or sources
     if not evidence:
-        raise InputError("there is no evidence: give the row some, or name a source (--source FILE)")
+        raise InputError("there is no evidence: give the row some, or give a source")
     value, value_type = json_value(given["value"]), _name(given, "valueType")
     evidence = with_context(evidence, subject=subject)
     identity = _name(given, "id") or _id_from_content(name, value, evidence, given.get("confidence"))

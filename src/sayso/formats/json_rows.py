@@ -118,6 +118,8 @@ class _Reader:
         except json.JSONDecodeError as error:
             line += error.lineno - 1
             reason = f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+            if error.msg == "Extra data" and error.doc.startswith(("{", "["), error.pos):
+                reason += "; end each row with a line feed"
         except UnicodeDecodeError as error:
             line += content.count(b"\n", 0, error.start)
             reason = "not UTF-8 text; save the file as UTF-8"

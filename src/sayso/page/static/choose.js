@@ -15,7 +15,7 @@ function reveal(mark) {
     const inner = mark.getBoundingClientRect();
     const bottom = outer.top < innerHeight - 150 ? Math.min(outer.bottom, innerHeight) : outer.bottom;
     if (inner.top < outer.top || inner.bottom > bottom) box.scrollTop += inner.top - (2 * outer.top + bottom) / 3;
-    if (inner.left < outer.left || inner.right > outer.right) box.scrollLeft += inner.right - outer.right + 24;
+    if (inner.left < outer.left || inner.right > outer.right) box.scrollLeft += inner.right - outer.right + 8;
   }
 }
 
