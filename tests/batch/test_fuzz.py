@@ -57,6 +57,8 @@ MARKDOWN = [
     *[
         "<think>",
         "</think>",
+        "&nbsp;",
+        "&#10;",
         "<br>",
         "<!--",
         "Order 81",
@@ -135,3 +137,9 @@ def test_claims_of_any_markdown_lie_inside_the_answer():
         answer = "".join(draw.choices(MARKDOWN, k=draw.randint(1, 30)))
         for claim in derive(answer, ()).claims:
             assert 0 <= claim.span.start < claim.span.end <= len(answer), answer
+
+
+@pytest.mark.parametrize("space", ["&nbsp;", "&#32;", "&ensp;&#10;"])
+def test_a_space_written_as_an_entity_costs_a_claim_no_letter(space):
+    [claim] = derive(f"{space}Order 81 has shipped.{space}", ()).claims
+    assert claim.text == "Order 81 has shipped."

@@ -41,8 +41,8 @@ def _is_part_of_phrase(text: str, opener: re.Match[str]) -> bool:
 
 def tidy(text: str) -> str:
     """`text` with single spaces and its HTML entities read."""
-    text = _SPACE_BEFORE_STOP.sub("", " ".join(text.split()))
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return _SPACE_BEFORE_STOP.sub("", " ".join(text.split()))
 
 
 def statement(text: str, *, before: str = "", is_fragment: bool = False) -> str:
