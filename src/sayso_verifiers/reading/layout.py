@@ -11,6 +11,9 @@ from sentencex import get_sentence_boundaries
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _PAIR = re.compile(r"[ \t]{0,16}(?:[-*] )?([^\W\d][\w ()/.-]{0,39}?) ?[:=][ \t]{1,40}(\S.{0,79})")
+_SETTING = re.compile(r'([^\W\d][\w.-]{0,39}+)=("[^"]{0,200}+"|[^\s",;]{1,200}+)')
+_SETTINGS = re.compile(rf"(?:{_SETTING.pattern}(?:[,;]? ++|$)){{2,}}+")
+_SPACED_PROSE = re.compile(r"[a-z][.!?]  ")
 _RULE = re.compile(r"[\s|:+=-]+")
 _BREAK = re.compile(r"\n\s*")
 _WRAPPED = re.compile(r"(?:[^\W\d]|,)\s+[a-z]+[ ,.]")
@@ -42,7 +45,7 @@ def read_layout(text: str) -> Iterator[Table | Piece]:
     read_to = 0
     for shape, run in groupby(lines, key=_shape):
         block = list(run)
-        table = _table(shape, block) if shape and len(block) > 1 else None
+        table = _table(shape, block) if shape and (len(block) > 1 or shape == "=") else None
         if table:
             yield from sentences(text[read_to : block[0].start], read_to)
             yield table
@@ -72,14 +75,20 @@ def _shape(line: Piece) -> str | None:
     """The separator that would make this line a row."""
     if "|" in line.text or ("+-" in line.text and _RULE.fullmatch(line.text)):
         return "|"
+    if _SETTINGS.fullmatch(line.text):
+        return "="
     if _PAIR.fullmatch(line.text):
         return ":"
+    if "  " in line.text.lstrip() and "\t" not in line.text and not _SPACED_PROSE.search(line.text):
+        return " "
     return next((mark for mark in "\t;," if mark in line.text), None)
 
 
 def _table(separator: str, lines: list[Piece]) -> Table | None:
     if separator == ":":
         return _pairs(lines)
+    if separator == "=":
+        return Table([list(_settings(line)) for line in lines])
     rows = [_cells(line, separator) for line in lines if not _RULE.fullmatch(line.text)]
     if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows):
         return None
@@ -88,6 +97,8 @@ def _table(separator: str, lines: list[Piece]) -> Table | None:
         return None
     if separator != "|" and not all(name[:1].isalpha() for name in names[1:]):
         return None
+    if separator == " " and not all(_is_aligned(rows[0], row) for row in rows):
+        return None
     if separator in ";," and f"{separator} " in lines[0].text:
         return None
     return Table(
@@ -95,9 +106,26 @@ def _table(separator: str, lines: list[Piece]) -> Table | None:
     )
 
 
+def _is_aligned(heading: list[Piece], row: list[Piece]) -> bool:
+    """Whether each cell starts or ends where its column's name does."""
+    shift = row[0].start - heading[0].start
+    return all(
+        cell.start - shift - name.start in (0, len(name.text) - len(cell.text))
+        for name, cell in zip(heading, row, strict=True)
+    )
+
+
+def _settings(line: Piece) -> Iterator[tuple[str, Piece]]:
+    for match in _SETTING.finditer(line.text):
+        is_quoted = match[2].startswith('"')
+        yield match[1], Piece(match[2].strip('"'), line.start + match.start(2) + is_quoted)
+
+
 def _cells(line: Piece, separator: str) -> list[Piece]:
     if separator == "|":
         texts = line.text.strip().strip("|").split("|")
+    elif separator == " ":
+        texts = [text for text in line.text.split("  ") if text.strip()]
     elif len(line.text) < csv.field_size_limit():
         texts = next(csv.reader([line.text], delimiter=separator))
     else:

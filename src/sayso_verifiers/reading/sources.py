@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -26,6 +27,7 @@ _AMOUNT_NAMES = word_set("amount price total subtotal cost fee balance tax value
 _REPORTS = word_set("status state details info history policy summary lookup search list log")
 _SETTERS = word_set("set update change create add")
 _NEGATED_QUERY = re.compile(r"!=|[<>]|\b(?:not|except|or)\b", re.IGNORECASE)
+_HEADINGS = ("columns", "column_names", "headers", "header", "fields")
 _JSON_NUMBERS = Conventions(decimal_comma=False)
 
 
@@ -102,6 +104,21 @@ def _is_keyed_list(value: dict[Any, Any]) -> bool:
     return all(2 * len(member.keys() & members[0].keys()) >= len(member) for member in members)
 
 
+def _is_heading(value: Any) -> bool:
+    is_list = isinstance(value, list | tuple) and bool(value)
+    return is_list and all(type(name) is str and name[:1].isalpha() for name in value)
+
+
+def _are_cells(rows: Any, names: Sequence[str]) -> bool:
+    is_list = isinstance(rows, list | tuple) and bool(rows)
+    return is_list and all(isinstance(row, list | tuple) and len(row) == len(names) for row in rows)
+
+
+def _has_figures(rows: Sequence[Any], names: Sequence[str]) -> bool:
+    """Whether rows differ from the one above them as data does from its heading."""
+    return _are_cells(rows, names) and not any(map(_is_heading, rows))
+
+
 class _Reader:
     def __init__(self, source: Source, text: str, conventions: Conventions, *, is_argument: bool) -> None:
         self._source = source
@@ -150,6 +167,8 @@ class _Reader:
             self._add("empty", "{}" if isinstance(value, dict) else "[]", place)
         elif place.depth > _DEEPEST:
             self._scalar(str(value), place)
+        elif not isinstance(value, dict) and _is_heading(value[0]) and _has_figures(value[1:], value[0]):
+            self._rows(list(enumerate(value))[1:], place, value[0])
         elif not isinstance(value, dict):
             self._rows(list(enumerate(value)), place)
         elif _is_keyed_list(value):
@@ -161,15 +180,22 @@ class _Reader:
         currency = members.get("currency")
         priced = isinstance(currency, str) and _CURRENCY_CODE.fullmatch(currency)
         measured = members.get("unit") or members.get("units") or members.get("uom")
+        heading = next((key for key in _HEADINGS if _is_heading(members.get(key))), None)
+        if heading and not any(_are_cells(member, members[heading]) for member in members.values()):
+            heading = None
         for key, member in members.items():
             inner = place.inside(str(key))
+            if heading and _are_cells(member, members[heading]):
+                self._rows(list(enumerate(member)), inner, members[heading])
+            if heading and (key == heading or _are_cells(member, members[heading])):
+                continue
             if isinstance(measured, str) and key in ("value", "amount", "quantity"):
                 inner = replace(inner, unit=unit_of_name(f"({measured})") or inner.unit)
             if priced and inner.unit is None and name_stems(str(key)) & _AMOUNT_NAMES:
                 inner = replace(inner, unit=str(currency).upper())
             self._walk(member, inner)
 
-    def _rows(self, members: list[tuple[Any, Any]], place: _Place) -> None:
+    def _rows(self, members: list[tuple[Any, Any]], place: _Place, names: Sequence[str] = ()) -> None:
         outer = place.outer_label | key_stems(place.keys)
         rows = []
         for key, member in members:
@@ -179,10 +205,21 @@ class _Reader:
                 self._scalar(key, replace(inner, keys=place.keys))
             if isinstance(member, dict):
                 inner = replace(inner, keys=(), outer_label=outer)
-            self._walk(member, inner)
+            if isinstance(member, list | tuple) and member and not any(isinstance(c, dict) for c in member):
+                self._cells(member, names, replace(inner, outer_label=outer))
+            else:
+                self._walk(member, inner)
         if not self._is_argument:
             name = place.keys[-1] if place.keys else ""
             self._source.groups.append(Group(self._source, place.record, name, place.pointer, rows))
+
+    def _cells(self, cells: Sequence[Any], names: Sequence[str], row: _Place) -> None:
+        """A list inside a list is one row, as a database or a spreadsheet returns it."""
+        for number, cell in enumerate(cells):
+            place = row.inside(number)
+            if names:
+                place = replace(place, keys=(names[number],), unit=unit_of_name(names[number]))
+            self._walk(cell, place)
 
     def _scalar(self, value: Any, place: _Place) -> None:
         if value is None or isinstance(value, bool):

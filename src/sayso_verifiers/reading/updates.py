@@ -8,10 +8,12 @@ from sayso_verifiers.reading.lexicon import READING_VERBS
 from sayso_verifiers.reading.words import FUNCTION_WORDS, word_set
 from sayso_verifiers.values import Identifier
 
-_ID_KEYS = word_set("id number no code sku key ref reference name")
+_ID_KEYS = word_set("id number no code sku key ref reference name title")
 _TIME_KEYS = frozenset(["date", "day", "period", "year", "month", "quarter", "week"])
 _MOST_SENTENCES = 50
 
+_Identity = tuple[str | None, ...]
+_Field = tuple[_Identity, tuple[str, ...]]
 _Asked = set[tuple[tuple[str, ...], str]]
 """The first argument of each call, which is as a rule the id of what it is about."""
 
@@ -25,28 +27,36 @@ def mark_replaced(sources: Sequence[Source]) -> None:
 
 
 def _mark_fields(calls: list[Source]) -> None:
-    history: dict[Hashable, list[Fact]] = defaultdict(list)
+    history: dict[_Field, list[Fact]] = defaultdict(list)
+    listed: dict[_Field, set[_Field]] = defaultdict(set)
     asked = {(fact.keys, fact.text) for source in calls for fact in source.arguments[:1]}
     for source in calls:
-        identities: dict[Record, Hashable | None] = {}
-        found: dict[Hashable, list[Fact]] = defaultdict(list)
+        identities: dict[Record, _Identity | None] = {}
+        found: dict[_Field, list[Fact]] = defaultdict(list)
         for fact in source.facts:
             if fact.is_field and fact.keys:
                 if fact.record not in identities:
                     identities[fact.record] = _identity(fact.record, source, asked)
-                if identities[fact.record] is not None:
-                    found[identities[fact.record], fact.keys].append(fact)
+                if (identity := identities[fact.record]) is not None:
+                    found[identity, fact.keys].append(fact)
         for key, facts in found.items():
             # Rows of one result that share an id are a series, not versions of one record.
             if len({fact.text for fact in facts}) > 1:
                 continue
-            for earlier in history[key][-_MOST_SENTENCES:]:
+            own = key[0][:1], key[1]
+            versions = history[key][-_MOST_SENTENCES:]
+            if source.changes and key == own and len(listed[own]) == 1:
+                # What a call changed by its id may have been listed under another record.
+                versions += history[next(iter(listed[own]))][-_MOST_SENTENCES:]
+            elif key != own:
+                listed[own].add(key)
+            for earlier in versions:
                 if _same_subject(earlier.source, source):
                     earlier.replaced_by = None if earlier.text == facts[0].text else facts[0]
             history[key] += facts
 
 
-def _identity(record: Record, source: Source, asked: _Asked) -> Hashable | None:
+def _identity(record: Record, source: Source, asked: _Asked) -> _Identity | None:
     """What names a record: its own id and date, under those of the records that hold it."""
     *levels, call = record.lineage()
     own = _own_id(record, asked)

@@ -23,7 +23,9 @@ from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.mentions import is_period, is_year
 from sayso_verifiers.rules.quantifiers import check_quantifiers
 from sayso_verifiers.rules.schedules import check_schedule
-from sayso_verifiers.rules.wording import check_quotes, find_changed_value, find_verbatim
+from sayso_verifiers.rules.strays import check_strays
+from sayso_verifiers.rules.wording import check_quotes, check_superseded, find_changed_value, find_verbatim
+from sayso_verifiers.rules.zeros import check_zeros
 from sayso_verifiers.values import UNSETTLED, Conventions, Date, Quantity, dimension
 
 # Function words that change what a record would have to say.
@@ -36,7 +38,7 @@ _AGES = word_set("age aged old when")
 _COSTING = word_set("cost price priced charge fee worth")
 _LOOKING = word_set("search look check query ask try")
 _MOST_DETAILS = 4
-_CHECKS = (check_calls, check_comparisons, check_quantifiers, check_schedule, check_chronology)
+_CHECKS = (check_calls, check_comparisons, check_quantifiers, check_schedule, check_chronology, check_zeros)
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,8 @@ class Analysis:
             shown = self._affirmed.proof
             return [Finding("contradicted", f"says no; {shown.detail}", shown.facts)]
         values = [finding for grounding in self.groundings if (finding := self._against(grounding))]
-        others = (*self.outcomes, *self.flags, *self.quotes, *check_attributes(self.inquiry))
+        others = [*self.outcomes, *self.flags, *self.quotes, *check_attributes(self.inquiry)]
+        others += [*check_superseded(self.inquiry), *check_strays(self.inquiry, self.groundings)]
         return [*values, *(finding for finding in others if not finding.supports), *self._only_asked]
 
     @cached_property
@@ -127,7 +130,7 @@ class Analysis:
             or not self.rests_on_results
             or (self.inquiry.statement.denied and not self.flags)
             or not all(gloss.is_shown for gloss in self._glosses)
-            or leaves_meaning_open(self.inquiry, self.groundings)
+            or leaves_meaning_open(self.inquiry, self.groundings, self.facts)
         ):
             return None
         is_direct = all(finding.verification == "direct_observation" for finding in self.supports)
@@ -219,6 +222,8 @@ class Analysis:
             return True
         # Ages and spans of years follow from dates in more ways than the rules try.
         is_span = value.unit == "year" or value.ordinal or is_period(value) or bool(statement.stems & _AGES)
+        if value.step == 10 and mention.text.endswith("0s") and not is_period(value):
+            return False
         return not value.worded and value.bound in ("exact", "about") and not (is_span and self._has_years())
 
     def _has_years(self) -> bool:

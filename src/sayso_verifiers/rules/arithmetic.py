@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import combinations, permutations
 
 from sayso_verifiers.reading.facts import Fact
-from sayso_verifiers.reading.words import word_set
+from sayso_verifiers.reading.words import spaced, stems, word_set
 from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.intervals import intervals
 from sayso_verifiers.rules.mentions import Mention, is_year
@@ -28,6 +28,8 @@ MEAN = word_set("average mean avg")
 REMAINING = word_set("left remaining remainder unused spare")
 _USED = word_set("used spent taken occupied booked consumed sold")
 _WHOLE = word_set("total limit quota capacity allowance budget max maximum sent")
+_QUANTITIES = word_set("quantity qty nights")
+_PRICES = word_set("price cost rate")
 _PAYING = word_set("payment pay charge")
 SHARE = word_set("each per apiece every")
 _DIRECTED = word_set(
@@ -82,6 +84,12 @@ def _results(
     ]
     is_total = bool(cues & SUM - {"all", "both"}) or (" come" in inquiry.statement.text and "and" in cues)
     totals = [add_up(column, is_forced=is_total and not said) for column in in_question]
+    if target.unit != "%" and not cues & MEAN:
+        totals = [
+            found
+            for column, total in zip(in_question, totals, strict=True)
+            for found in _by_quantity(column, total)
+        ]
     if target.step == 1 and (not target.unit or dimension(target.unit) == "time"):
         is_open = not target.unit and not (totals and cues & (SUM | MEAN) and not mention.is_vague)
         yield from (replace(tally, is_forced=tally.is_forced and is_open) for tally in tallies)
@@ -108,7 +116,7 @@ def _results(
                 total.unit,
                 total.facts,
                 f"({total.working}) / {len(column)}",
-                True,
+                not mention.is_vague,
             )
         return
     if cues & (SUM | DIFFERENCE | {"and"}):
@@ -138,6 +146,22 @@ def _results(
                 yield Operand(whole.amount / parts.amount, whole.unit, whole.facts, f"{whole} / {parts}")
 
 
+def _by_quantity(prices: Sequence[Operand], plain: Operand) -> Iterator[Operand]:
+    """The total of rows that each have a price and a quantity. The price may be for one or for the row."""
+    lines: list[Operand] = []
+    for price in prices:
+        fact = price.facts[0]
+        times = [operand_of(f) for f in fact.record.facts if f.quantity and f.label & _QUANTITIES]
+        if len(times) == 1 and fact.label & _PRICES:
+            lines += products([price], times)
+    total = add_up(lines, is_forced=plain.is_forced) if len(lines) == len(prices) else plain
+    if total.amount != plain.amount:
+        is_short = len(lines) <= _MOST_OPERANDS
+        yield replace(total, working=" + ".join(line.working for line in lines)) if is_short else total
+    if total.amount == plain.amount or not prices[0].facts[0].label & word_set("unit each"):
+        yield plain
+
+
 def _pairs(
     inquiry: Inquiry, operands: Sequence[Operand], said: Sequence[Operand], *, is_sum: bool
 ) -> Iterator[tuple[Operand, Operand]]:
@@ -148,7 +172,19 @@ def _pairs(
             is_longer = sum(other.facts[0].keys == keys for other in rows) > 2
             if is_longer and (is_sum or not inquiry.record_fit(first.facts[0])):
                 continue
+        if is_sum and first in rows and second in rows and _leaves_out(inquiry, first, second):
+            continue
         yield first, second
+
+
+def _leaves_out(inquiry: Inquiry, *terms: Operand) -> bool:
+    """Whether these are only some of the parts under one key, and the claim does not pick them by name."""
+    first, second = (term.facts[0] for term in terms)
+    parts = [fact for fact in first.record.facts if fact.quantity and fact.keys[:-1] == first.keys[:-1] != ()]
+    is_picked = all(
+        (fact.label - other.label) & inquiry.statement.stems for fact, other in permutations((first, second))
+    )
+    return second in parts and len(parts) > 2 and not is_picked
 
 
 def _part_and_whole(inquiry: Inquiry, parts: list[Fact]) -> Iterator[tuple[Operand, Operand]]:
@@ -219,6 +255,9 @@ def _fields(inquiry: Inquiry, target: Quantity) -> list[Operand]:
         (fact for fact in fits if fits[fact][0] >= 0.6 * best_record), key=lambda fact: -sum(fits[fact])
     )
     operands = [operand_of(fact) for fact in ranked]
+    # "After the transfer" works with the amount that the call was given.
+    done = [call for call in inquiry.sources if call.changes and call.tool_words & inquiry.statement.stems]
+    operands += [operand_of(f) for call in done[-1:] for f in call.arguments if may_measure(f, target)]
     for sentence in inquiry.near_sentences[:2]:
         amounts = [value for value in sentence.values if isinstance(value, Quantity) and not is_year(value)]
         found = [Operand(value.amount, value.unit, (sentence,)) for value in amounts if not value.ordinal]
@@ -230,8 +269,9 @@ def _sections(inquiry: Inquiry, target: Quantity) -> Iterator[list[Operand]]:
     """The numbers that stand under one key of a record, such as the parts of its "deductions"."""
     sections: dict[tuple[object, ...], list[Operand]] = defaultdict(list)
     for fact in inquiry.near_fields:
-        if fact.quantity and len(fact.keys) > 1 and fact.quantity.unit in (None, target.unit, "USD"):
-            sections[fact.record, fact.keys[:-1]].append(operand_of(fact))
+        if fact.quantity and fact.keys and fact.quantity.unit in (None, target.unit, "USD"):
+            # "North field" and "Mill field" are parts of one thing too.
+            sections[fact.record, fact.keys[:-1] or stems(spaced(fact.keys[0]))[-1:]].append(operand_of(fact))
     yield from [section for section in sections.values() if len(section) > 1][:_FEW_OPERANDS]
 
 
@@ -240,9 +280,7 @@ def _multipliers(inquiry: Inquiry, stated: Sequence[Operand]) -> list[Operand]:
     found = [operand for operand in stated[-_FEW_OPERANDS:] if dimension(operand.unit) != "money"]
     found += [Operand(Decimal(2), None)] if "both" in inquiry.statement.stems else []
     found += [Operand(Decimal(tally.count), None) for tally in counts(inquiry, None)]
-    found += [
-        operand_of(f) for f in inquiry.near_fields if f.quantity and f.label & word_set("quantity qty nights")
-    ]
+    found += [operand_of(f) for f in inquiry.near_fields if f.quantity and f.label & _QUANTITIES]
     return _distinct(o for o in found if 1 < o.amount < 1000 and o.amount == int(o.amount))[:_FEW_OPERANDS]
 
 

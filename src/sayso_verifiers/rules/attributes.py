@@ -24,11 +24,13 @@ _CONTRASTS = [
     paid / unpaid overdue
     healthy / unhealthy degraded
     confirmed / cancelled canceled
+    complete completed finished / pending queued
     running / stopped crashed
     valid / invalid expired revoked
     locked / unlocked
     public / private
     positive / negative
+    bronze / silver / gold / platinum / regular
     monthly / annual annually yearly / weekly""".splitlines()
 ]
 _CONTRASTED = frozenset[str]().union(*(side for sides in _CONTRASTS for side in sides))
@@ -70,8 +72,13 @@ def _opposites(inquiry: Inquiry, texts: list[Fact]) -> Iterator[Finding]:
         if held and all(fact.words[0] in opposed and fact.words[0] not in statement.stems for fact in held):
             strange = inquiry.strange_words(word.start, frozenset([word.stem]))
             is_named = inquiry.field_fit(held[-1]) > 0 or inquiry.record_fit(held[-1]) > 0
+            # A policy speaks of things in general, and not of how the user's own record stands.
+            is_own = any(other.stem in ("you", "your") for other in statement.clause(word.start))
             is_said = any(
-                not f.is_field and inquiry.is_current(f) for f in inquiry.index.by_word.get(word.stem, ())
+                not f.is_field
+                and inquiry.is_current(f)
+                and not (is_own and f.source.evidence.kind == "system")
+                for f in inquiry.index.by_word.get(word.stem, ())
             )
             if is_named and len(strange) <= 1:
                 detail = f"says {statement.text[word.start : word.end]}; {held[-1].describe()}"

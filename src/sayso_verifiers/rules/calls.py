@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from sayso_verifiers.reading.facts import Source
+from sayso_verifiers.reading.facts import Fact, Source
 from sayso_verifiers.reading.lexicon import CHANGING_VERBS, READING_VERBS, kinship, synonyms
 from sayso_verifiers.reading.outcomes import OUTCOME_KEYS, has_failed, is_unfinished, nothing_in
-from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, stem, word_set
+from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, name_stems, stem, word_set
 from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.inquiry import Inquiry
-from sayso_verifiers.rules.mentions import match_in
+from sayso_verifiers.rules.mentions import Mention, match_in
+from sayso_verifiers.rules.rivals import listed_with
 from sayso_verifiers.rules.rows import may_measure
 from sayso_verifiers.values import Quantity
 
@@ -31,6 +32,12 @@ _WAS_DONE = re.compile(rf"\b(?:was|were|is|are){_ADVERBS} {_PARTICIPLE}", re.IGN
 _NOT_DONE = re.compile(
     r"\b(?:could ?n[o'’]t|(?:was|were|has|have|did) ?n[o'’]t(?: able to)?|unable to|failed to)"
     r"(?: (?:be|been|successfully))* (?P<verb>\w{2,20})",
+    re.IGNORECASE,
+)
+_EACH = re.compile(r"(?:^|ed )(?:both|all)\b(?! set\b)", re.IGNORECASE)
+_ALL_OF = re.compile(
+    r"\ball (?:of )?(?:your |(?=\w{3,30} (?:on|in|under) your ))(?P<noun>\w{3,30}s)"
+    r"(?: (?:on|in|under) your \w{3,30})?(?= have | were | are |[.!]|$)",
     re.IGNORECASE,
 )
 _FAILURE = word_set(
@@ -94,10 +101,32 @@ def _done(inquiry: Inquiry, verb: str, pattern: re.Pattern[str]) -> Iterator[Fin
             yield Finding("contradicted", f"reports success, but {_name(call)} failed", tuple(call.facts[:2]))
     elif (other := _done_otherwise(inquiry, call)) is not None:
         yield other
+    elif (rest := _left_undone(inquiry, call)) is not None:
+        yield Finding("overstated", f"says all, but no call did it to this one: {rest.describe()}", (rest,))
     elif not is_unfinished(call):
         shown = tuple(sorted(call.facts[:50], key=lambda fact: not fact.label & OUTCOME_KEYS)[:1])
         explains = call.tool_words | {verb} | word_set("done")
         yield Finding("reasonable_inference", f"{_name(call)} succeeded", (*shown, *call.arguments), explains)
+
+
+def _left_undone(inquiry: Inquiry, call: Source) -> Fact | None:
+    """For "all your orders", a member of that list which the tool was not used on, as it was on others."""
+    whole = _ALL_OF.search(inquiry.statement.text)
+    if whole is None or any(mention.is_id for mention in inquiry.mentions):
+        return None
+    alike = [s for s in inquiry.sources if s.evidence.tool == call.evidence.tool and not has_failed(s)]
+    done = {fact.text for source in alike for fact in source.arguments}
+    for source in reversed(inquiry.sources):
+        for group in source.groups:
+            members = [row.facts[0] for row in group.rows if row.facts]
+            is_named = stem(whole["noun"]) in (name_stems(group.name) or source.tool_words)
+            if is_named and any(fact.text in done for fact in members):
+                rows = (fact for fact in members if fact.text not in done)
+                return next(
+                    (f for f in rows if not any(call.tool_words & {*o.words} for o in f.record.facts[1:])),
+                    None,
+                )
+    return None
 
 
 def _done_otherwise(inquiry: Inquiry, call: Source) -> Finding | None:
@@ -165,12 +194,28 @@ def _call_for(inquiry: Inquiry, verb: str, *, changing: bool) -> Source | None:
     alike = [source for source in reversed(fits) if source.evidence.tool == call.evidence.tool]
     keys = {fact.keys for fact in call.arguments}
     for mention in inquiry.mentions:
-        if mention.value and inquiry.names_record(mention) and any(f.keys in keys for f in mention.facts):
+        is_object = (
+            inquiry.names_record(mention) if mention.value else _is_listed_with(inquiry, mention, alike)
+        )
+        if is_object and any(f.keys in keys for f in mention.facts):
             touched = {fact.source for fact in mention.facts}
             own = call if call in touched else next((source for source in alike if source in touched), None)
             if own is None or has_failed(own):
                 return own
+    if (
+        changing
+        and _EACH.search(inquiry.statement.text)
+        and not any(m.facts and m.is_id for m in inquiry.mentions)
+    ):
+        last_tries = {source.arguments[0].text: source for source in reversed(alike) if source.arguments}
+        return next(filter(has_failed, last_tries.values()), call)
     return call
+
+
+def _is_listed_with(inquiry: Inquiry, mention: Mention, calls: list[Source]) -> bool:
+    """Whether a name stands in one list with the thing that one of these calls was about."""
+    objects = [fact for call in calls for fact in call.arguments[:1]]
+    return any(fact in other.facts for other in listed_with(inquiry, mention) for fact in objects)
 
 
 def _fit(inquiry: Inquiry, call: Source) -> float:

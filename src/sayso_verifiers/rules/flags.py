@@ -58,7 +58,8 @@ def _is_asserted(inquiry: Inquiry, fact: Fact, named: list[Word]) -> bool:
         return False
     clause = inquiry.statement.clause(first)
     before = [word.stem for word in clause if word.start < first][-3:]
-    after = [word.stem for word in clause if word.start >= last][:5]
+    comma = inquiry.statement.text.find(",", last)
+    after = [word.stem for word in clause if word.start >= last and not 0 <= comma < word.start][:5]
     changes = CHANGING_VERBS - fact.label | word_set("buy purchase")
     may_be_changed = "be" in after and _MODALS.intersection(after) and changes.intersection(after)
     return not may_be_changed and not word_set("add buy purchase want").intersection(before)

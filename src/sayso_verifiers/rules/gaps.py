@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.lexicon import CARRIERS
 from sayso_verifiers.rules.glosses import glosses
 from sayso_verifiers.rules.grounding import Grounding
@@ -12,8 +13,10 @@ from sayso_verifiers.rules.rows import may_measure
 from sayso_verifiers.values import Quantity
 
 
-def leaves_meaning_open(inquiry: Inquiry, groundings: Sequence[Grounding]) -> bool:
-    return any(gap(inquiry, groundings) for gap in (_roles, _field, _members))
+def leaves_meaning_open(inquiry: Inquiry, groundings: Sequence[Grounding], used: Sequence[Fact]) -> bool:
+    """`used` are the facts behind every supporting finding."""
+    has_gap = any(gap(inquiry, groundings) for gap in (_roles, _field, _members))
+    return has_gap or _other_field(inquiry, groundings, used)
 
 
 def _roles(inquiry: Inquiry, groundings: Sequence[Grounding]) -> bool:
@@ -49,6 +52,25 @@ def _field(inquiry: Inquiry, groundings: Sequence[Grounding]) -> bool:
         if grounding.fact and isinstance(value := grounding.mention.value, Quantity)
         if inquiry.field_fit(grounding.fact, grounding.mention) < MARGIN
         for other in grounding.fact.record.facts
+    )
+
+
+def _other_field(inquiry: Inquiry, groundings: Sequence[Grounding], used: Sequence[Fact]) -> bool:
+    """It names a field of the record and leaves out what that holds: a zero, or another name."""
+    stated = {held for other in groundings for held in other.mention.facts}
+    facts = [fact for fact in used if fact.is_field and not fact.is_argument]
+    known = frozenset[str]().union(
+        *(f.label | f.outer_label | f.source.tool_words | {*f.words} for f in facts)
+    )
+    said = [word.stem for word in inquiry.statement.content if known.isdisjoint(inquiry.kin(word.stem))]
+    named = {kin for word in said for kin, strength in inquiry.kin(word).items() if strength > 0.7}
+    return any(
+        other.kind == "scalar"
+        and other not in stated
+        and named.intersection(other.label)
+        and (other.quantity.amount == 0 if other.quantity else not other.values and other.position > 0)
+        for fact in facts
+        for other in fact.record.facts
     )
 
 

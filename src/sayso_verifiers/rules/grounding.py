@@ -6,8 +6,8 @@ from typing import Literal
 
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.lexicon import CARRIERS
-from sayso_verifiers.reading.words import word_set
-from sayso_verifiers.rules.arithmetic import CUES, MEAN, REMAINING, SUM, derive
+from sayso_verifiers.reading.words import find_run, word_set
+from sayso_verifiers.rules.arithmetic import CUES, MEAN, REMAINING, SUM, Derivation, derive
 from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.mentions import Mention, is_year, match_in, may_count
@@ -17,6 +17,7 @@ from sayso_verifiers.rules.rows import may_measure
 from sayso_verifiers.values import Quantity
 
 _CONDITIONAL = word_set("for under over within from to on at in than by between")
+_MEASURES = word_set("stars rating score price id rank")
 _MOST_CANDIDATES = 300
 _NEAREST_SENTENCES = 8
 
@@ -61,7 +62,7 @@ def _work_out(
             continue
         others = [other for other in results if other is not grounding]
         derivation = derive(inquiry, grounding.mention, [*earlier, *_operands(others)])
-        if derivation is None:
+        if derivation is None or _has_stated_total(inquiry, grounding, derivation):
             continue
         result, said = derivation.result, grounding.mention.text
         if derivation.holds:
@@ -73,6 +74,19 @@ def _work_out(
             finding = Finding("contradicted" if is_plain else "unsupported", detail, result.facts)
             results[at] = Grounding(grounding.mention, "wrong", finding)
     return results, [*earlier, *_operands(results)]
+
+
+def _has_stated_total(inquiry: Inquiry, grounding: Grounding, derivation: Derivation) -> bool:
+    """Whether the evidence gives the very total that the claim speaks of, which outranks a sum of fields."""
+    if grounding.status != "wrong" or grounding.finding.verification != "contradicted":
+        return False
+    statement, total = inquiry.statement, grounding.finding.facts[0]
+    if not total.label & SUM & statement.stems or total in derivation.result.facts:
+        return False
+    said = {word.stem for word in statement.content} - total.label - total.source.tool_words
+    is_bare = all(word in CARRIERS and not inquiry.kin(word) for word in said)
+    is_one_record = all(total.record in fact.record.lineage() for fact in derivation.result.facts)
+    return is_one_record and (not derivation.holds or (is_bare and not statement.claim.preceding))
 
 
 def _gives_way(inquiry: Inquiry, grounding: Grounding, result: Operand) -> bool:
@@ -150,12 +164,14 @@ def _with_near_matches(inquiry: Inquiry, mention: Mention) -> Mention:
 
 
 def _is_about(inquiry: Inquiry, mention: Mention, fact: Fact) -> bool:
-    measured = (
-        isinstance(mention.value, Quantity)
-        and mention.value.unit
-        and any(isinstance(value, Quantity) and value.unit for value in fact.values)
-    )
-    return bool(measured) or inquiry.field_fit(fact, mention) >= NAMED
+    stated = mention.value
+    if isinstance(stated, Quantity) and stated.unit:
+        if any(isinstance(value, Quantity) and value.unit for value in fact.values):
+            return True
+        is_rough = stated.bound == "about" and may_measure(fact, stated)
+        if is_rough and inquiry.record_fit(fact, mention) >= NAMED:
+            return True
+    return inquiry.field_fit(fact, mention) >= NAMED
 
 
 def _best_holder(inquiry: Inquiry, mention: Mention) -> Fact:
@@ -182,6 +198,10 @@ def _is_tied(inquiry: Inquiry, mention: Mention, fact: Fact) -> bool:
     if not isinstance(value, Quantity):
         return True
     if not fact.is_field:
+        if mention.is_vague and fact.source.evidence.kind == "system":
+            # A long policy has every small number somewhere, so it must count the same thing.
+            phrase = tuple(word.stem for word in inquiry.statement.words_after(mention.start)[:2])
+            return find_run(phrase, fact.words) is not None
         is_alone = all(word.stem in CARRIERS for word in inquiry.statement.content)
         is_nearest = fact in inquiry.near_sentences[:1] and (is_alone or bool(value.unit) or is_year(value))
         return is_nearest or inquiry.fit(fact, mention) > 0
@@ -202,6 +222,9 @@ def _is_tied(inquiry: Inquiry, mention: Mention, fact: Fact) -> bool:
         counted = inquiry.statement.words_after(mention.end)[:2]
         if inquiry.statement.is_short_answer and not counted:
             return inquiry.field_fit(fact, mention) >= NAMED
+        # "One review" is not a review with one star.
+        if fact.label & _MEASURES - inquiry.statement.stems:
+            return False
         return any(fact.label.intersection(inquiry.kin(word.stem)) for word in counted if word.is_content)
     is_distinctive = (
         abs(value.amount) >= 100 or value.step < 1 or (value.unit and fact.quantity and fact.quantity.unit)

@@ -1,5 +1,6 @@
 """One claim against one run's evidence: which record and which field it speaks of."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ _HEADING = 0.8
 _SIBLING = 0.6
 _ANTECEDENT = 0.8
 _QUESTION = 0.25
+_NEW_IN_NAME = re.compile(r"(?<=[a-z,:] )New(?= [A-Z])")
 _MOST_NEAR_RECORDS = 40
 _MOST_LABEL_HITS = 200
 _MOST_SENTENCES = 60
@@ -86,7 +88,9 @@ class Inquiry:
     @cached_property
     def is_proposal(self) -> bool:
         """Whether it restates what the user wants or said, and not how things stand."""
-        return self._is_attributed or bool((self.statement.stems | self.heading_words) & PROPOSED)
+        texts = (self.statement.text, *self.statement.claim.headings)
+        said = (word for text in texts for word in stems(_NEW_IN_NAME.sub("", text)))
+        return self._is_attributed or not PROPOSED.isdisjoint(said)
 
     def may_use(self, fact: Fact) -> bool:
         """Whether a fact is evidence for this claim."""
@@ -235,7 +239,7 @@ class Inquiry:
         claim = self.statement.claim
         context = [(text, _HEADING * 0.8**up) for up, text in enumerate(reversed(claim.headings))]
         if self.statement.label_end:
-            context += [(text, _SIBLING) for text in self._same_record_siblings()]
+            context += [(text, _SIBLING) for text in self.same_record_siblings()]
         if self.statement.refers_back:
             context.append((claim.preceding[-1], _ANTECEDENT))
         if self.statement.question:
@@ -247,7 +251,7 @@ class Inquiry:
         ]
         return [*self._own_anchors(), *around]
 
-    def _same_record_siblings(self) -> Iterator[str]:
+    def same_record_siblings(self) -> Iterator[str]:
         """The "Label: value" items above this one, back to where a label comes round again."""
         labels = {_label_of(self.statement.text)}
         claim = self.statement.claim

@@ -26,6 +26,9 @@ _SHORTEST_ID_PART = 3
 _CENTURY = re.compile(r"[ -]century\b", re.IGNORECASE)
 _TWICE = re.compile(r"\btwice\b(?! (?:as|an?|the|per|daily|weekly)\b)")
 _COUNTED = re.compile(r" (people|[a-z]{3,}s)\b")
+_ENDING = re.compile(
+    r"(?:\bend(?:s|ing)(?: in| with)?|\blast (?:four|4)(?: digits)?:?|[*•]) ?$", re.IGNORECASE
+)
 _OPENS_NAME = re.compile(r"[A-Z][a-z]{1,3} [A-Z]")
 _BEST_FIRST: tuple[Match, ...] = ("same", "converted", "rounded", "within", "different")
 
@@ -40,6 +43,14 @@ class Mention:
     value: Value | None
     facts: dict[Fact, Match]
     """The facts that hold it as written."""
+
+    @property
+    def is_id(self) -> bool:
+        """Whether it is an id, which may be all capital letters."""
+        is_lettered = (
+            self.value is None and len(self.text) > 4 and self.text.isalpha() and self.text.isupper()
+        )
+        return is_lettered or isinstance(self.value, Identifier)
 
     @property
     def is_vague(self) -> bool:
@@ -60,6 +71,12 @@ def read_mentions(statement: Statement, index: EvidenceIndex) -> list[Mention]:
         written = text[value.start : value.end]
         holders = _holders(value, written, index)
         holders = {fact: match for fact, match in holders.items() if may_count(fact, value, text)}
+        if (
+            written.isdigit()
+            and len(written) >= _SHORTEST_ID_PART
+            and _ENDING.search(text[: value.start][-30:])
+        ):
+            holders |= dict.fromkeys(_ending_in(written, index), "converted")
         mentions.append(Mention(written, value.start, value.end, value, holders))
     phrases = list(_phrases(statement, index))
     # The 66 of "Route 66" is part of a name.
@@ -67,6 +84,10 @@ def read_mentions(statement: Statement, index: EvidenceIndex) -> list[Mention]:
         m for m in mentions if not any(p.start <= m.start and m.end <= p.end and _is_name(p) for p in phrases)
     ]
     return sorted([*mentions, *phrases], key=lambda mention: mention.start)
+
+
+def _ending_in(digits: str, index: EvidenceIndex) -> Iterator[Fact]:
+    return (fact for word, facts in index.by_word.items() if word.endswith(digits) for fact in facts)
 
 
 def _values(statement: Statement, index: EvidenceIndex) -> Iterator[Value]:
@@ -194,7 +215,8 @@ def _spelled_out(value: Value, words: tuple[str, ...], index: EvidenceIndex) -> 
     ):
         codes = [stems(fact.text[v.start : v.end]) for v in fact.values if isinstance(v, Identifier)]
         inside_code = any(len(code) > len(words) and find_run(words, code) is not None for code in codes)
-        if is_part and inside_code and isinstance(value, Quantity) and not value.unit:
+        is_century = is_period(value) and len(words) > 1 and find_run(words, fact.words) is not None
+        if is_century or (is_part and inside_code and isinstance(value, Quantity) and not value.unit):
             yield fact
         elif isinstance(value, Identifier) and find_run(words, fact.words) is not None:
             is_path_end = any(code[-len(words) :] == words for code in codes) and "/" in fact.text
@@ -206,7 +228,8 @@ def _spelled_out(value: Value, words: tuple[str, ...], index: EvidenceIndex) -> 
 
 def _phrases(statement: Statement, index: EvidenceIndex) -> Iterator[Mention]:
     words = [word for word in statement.words if word.start >= statement.label_end]
-    free = set(statement.content)
+    months = (word for word in words if word.start and statement.text[word.start : word.end] == "May")
+    free = {*statement.content, *months}
     at = 0
     while at < len(words):
         for length in range(min(MOST_PHRASE_WORDS, len(words) - at), 0, -1):

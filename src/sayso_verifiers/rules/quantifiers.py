@@ -50,6 +50,10 @@ def _none_at_all(inquiry: Inquiry, group: Group) -> Iterator[Finding]:
 
 def _every_row(inquiry: Inquiry, group: Group, quantifier: re.Match[str]) -> Iterator[Finding]:
     """The last thing said of the rows is what is claimed. Anything before it picks the rows."""
+    # In "no snow is expected", what there is none of is a column and not the rows.
+    subject = {word.stem for word in inquiry.statement.words_after(quantifier.end())[:1]}
+    if any(fact.quantity and fact.label & subject for fact in group.rows[0].facts[1:]):
+        return
     found = sorted(conditions(inquiry, None, group), key=lambda condition: condition.at)
     if not found or found[-1].at < quantifier.end() or len({c.keys for c in found}) < len(found):
         return

@@ -3,18 +3,22 @@
 import re
 
 from sayso_verifiers.reading.facts import Fact
-from sayso_verifiers.reading.lexicon import CARRIERS
-from sayso_verifiers.reading.words import spaced, stems
+from sayso_verifiers.reading.lexicon import CARRIERS, kinship
+from sayso_verifiers.reading.words import spaced, stem, stems, word_set
 from sayso_verifiers.rules.arithmetic import SUM
 from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.glosses import glosses
 from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.mentions import Mention, is_period, is_year, match_in
 from sayso_verifiers.rules.rows import may_measure
-from sayso_verifiers.values import Date, Identifier, Quantity
+from sayso_verifiers.values import Date, Identifier, Quantity, compare
 
 MARGIN = 0.25
 NAMED = 0.45
+_DONE_BY = re.compile(r"\b([a-z]{2,20}ed) (?:to|by) $")
+_DID = re.compile(r" ([a-z]{2,20}ed) (?=it\b|the |[A-Z#])")
+_OWN_NAME = word_set("name title")
+_PARTIAL = word_set("before without excluding items")
 _LIST_GAP = re.compile(r"""["']?(?:,? (?:and|or|&) |, )(?:the )?["']?""")
 
 
@@ -23,7 +27,9 @@ def better_placed(inquiry: Inquiry, mention: Mention, held: Fact) -> Fact | None
     if not held.is_field:
         if held.source.evidence.kind != "user" and inquiry.fit(held, mention) > 0:
             return None
-        return named_rival(inquiry, mention)
+        rival = named_rival(inquiry, mention)
+        is_held_too = rival and any(f.is_field and f.source is rival.source for f in mention.facts)
+        return None if is_held_too and held.source.evidence.kind == "user" else rival
     record_fit, field_fit = inquiry.record_fit(held, mention), inquiry.field_fit(held, mention)
     fellows = held.record.facts if held.is_argument and not mention.value else ()
     gains = {}
@@ -37,6 +43,9 @@ def better_placed(inquiry: Inquiry, mention: Mention, held: Fact) -> Fact | None
             is_better = (
                 record_gain >= MARGIN and field_gain > -MARGIN and _is_meant(inquiry, mention, held, rival)
             )
+        elif mention.is_id and len(held.record.facts) == 1 and held.label & rival.label:
+            # An id that is only listed has none of the details that the claim gives of the rival's record.
+            is_better = record_gain > 1.5 and rival.position == 0 and not inquiry.statement.is_negative
         else:
             is_open = rival.record is held.record or (
                 field_fit < MARGIN and record_gain > -0.05 and bool(held.keys)
@@ -56,7 +65,11 @@ def named_rival(inquiry: Inquiry, mention: Mention) -> Fact | None:
     best = max(reversed(rivals), key=lambda fact: inquiry.fit(fact, mention), default=None)
     if best is None or (best in claimed and len(best.values) == 1):
         return None
-    is_alone = sum(rival.record is best.record for rival in rivals) == 1
+    beside = [rival for rival in rivals if rival.record is best.record]
+    is_one_day = isinstance(mention.value, Date) and all(
+        compare(rival.values[0], best.values[0]) == "same" for rival in beside
+    )
+    is_alone = len(beside) == 1 or is_one_day
     is_kind_plain = not isinstance(mention.value, Quantity) or bool(mention.value.unit)
     record_fit = inquiry.record_fit(best, mention)
     fellows = [rival for rival in rivals if rival.keys == best.keys and rival.text != best.text]
@@ -155,15 +168,24 @@ def _is_meant(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact) -> bo
         return False
     if any(rival in other.facts for other in listed_with(inquiry, mention)):
         return False
+    if _restates_call(inquiry, mention, held):
+        return False
     own_gain = inquiry.record_fit(rival, mention, "claim") - max(
         inquiry.record_fit(fact, mention, "claim")
         for fact in list(mention.facts)[-200:]
         if fact.keys == held.keys or fact is held
     )
-    is_subject = isinstance(mention.value, Identifier) and held.position == 0 and not held.outer_label
+    is_subject = mention.is_id and held.position == 0 and not held.outer_label
     if own_gain < 0 or (is_subject and (own_gain < MARGIN or inquiry.statement.is_negative)):
         return False
     return mention.value is not None or not _are_legs(inquiry, mention, held, rival)
+
+
+def _restates_call(inquiry: Inquiry, mention: Mention, held: Fact) -> bool:
+    """Whether the claim repeats what a search asked for, and so speaks of no one row of its result."""
+    asked = [m for m in inquiry.mentions if any(fact in m.facts for fact in held.source.arguments)]
+    is_asked = len(asked) > 1 and any(other.start == mention.start for other in asked)
+    return is_asked and not any(other.is_id and other not in asked for other in inquiry.mentions)
 
 
 def _are_legs(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact) -> bool:
@@ -194,14 +216,32 @@ def _is_field_named(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact)
             and len(held.words) > 1
             and any(isinstance(v, Identifier) for v in held.values)
         )
+        if held.label & SUM and rival.label & SUM and inquiry.statement.stems & _PARTIAL:
+            return False
+        # In "the flight on May 24 was booked", the date is the flight's and not the record's "created".
+        is_own = held.record is not rival.record and bool(held.outer_label & inquiry.statement.stems)
+        if is_own and not rival.label & inquiry.statement.stems and isinstance(mention.value, Date):
+            return False
         return not is_part_of_id and inquiry.field_fit(rival, mention) >= NAMED
     statement = inquiry.statement
     if mention.start == statement.label_end and mention.end + 1 >= len(statement.text):
         label = {word.stem for word in statement.words if word.start < statement.label_end}
         return bool(rival.label & label) and rival.label & label == label - CARRIERS
+    if _has_role(inquiry, mention, held, rival):
+        return True
     direction = inquiry.label_words(mention).keys() & {"from", "to"}
     is_pair = any(rival in other.facts for other in inquiry.mentions)
     return is_pair and any(rival.label.intersection(inquiry.kin(word)) for word in direction)
+
+
+def _has_role(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact) -> bool:
+    """Whether a verb beside a name is the rival's key: "assigned to Ana", "Ana reported T-1"."""
+    text = inquiry.statement.text
+    verb = _DONE_BY.search(text, max(mention.start - 30, 0), mention.start) or _DID.match(text, mention.end)
+    is_pair = rival.record is held.record and rival.text[0].isupper() and mention.text[0].isupper()
+    if not verb or not is_pair or not held.position or held.label & _OWN_NAME or mention.is_id:
+        return False
+    return any(kinship(stem(verb[1]), name) > 0.7 for name in rival.label)
 
 
 def _is_accounted_for(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact, gain: float) -> bool:

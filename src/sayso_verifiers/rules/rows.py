@@ -1,5 +1,6 @@
 """The rows that a claim is about: their columns, and how many there are."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,7 +22,8 @@ _MEASURE_NAMES = {
 }
 _COUNT_NAMES = word_set("id number count quantity qty zip code year")
 _SHARE_NAMES = word_set("rate ratio share level usage progress humidity battery discount margin cpu memory")
-_COUNTING = word_set("twice only total")
+_COUNTING = word_set("twice only total profile account")
+_OUT_OF = re.compile(r"\bof (?:the |your |its |these )?$")
 _MOST_COLUMNS = 4
 _MOST_GROUPS = 3
 
@@ -90,7 +92,10 @@ def counts(inquiry: Inquiry, mention: Mention | None) -> Iterator[Tally]:
         after = [word for word in words if word.start >= mention.end][:3]
         unit = [word for word in statement.words if mention.start < word.start < mention.end]
         words = after + unit + [word for word in words if word.start < statement.label_end]
-    for group, rows in _row_sets(inquiry, mention):
+    # The "three" of "two of the three are running" counts every row.
+    is_all = mention is not None and _OUT_OF.search(statement.text[: mention.start][-12:])
+    wholes = [(group, group.rows) for group in named_groups(inquiry)] if is_all else []
+    for group, rows in (*wholes, *_row_sets(inquiry, mention)):
         names = name_stems(group.name) | (
             frozenset() if group.holder.parent and group.holder.parent.parent else group.source.tool_words
         )
@@ -180,9 +185,11 @@ def conditions(inquiry: Inquiry, counted: Mention | None, group: Group) -> Itera
                 yield Condition(other.start, keys, frozenset(fact.record for fact in within))
     for flag in (fact for fact in group.rows[0].facts if fact.kind == "flag"):
         names = flag.label - FUNCTION_WORDS
-        for word in statement.content:
-            if word.stem in names or (word.stem.startswith("un") and word.stem[2:] in names):
-                truth = word.stem in names
+        answers = {"yes": True, "no": False} if flag.text.lower() in ("yes", "no") else {}
+        for word in (*statement.content, *(word for word in statement.words[-1:] if word.stem in answers)):
+            is_answer = word.stem in answers and word == statement.words[-1]
+            if is_answer or word.stem in names or (word.stem.startswith("un") and word.stem[2:] in names):
+                truth = answers.get(statement.words[-1].stem, word.stem in names)
                 flags = (
                     f for row in group.rows for f in row.facts if f.keys == flag.keys and f.truth is truth
                 )

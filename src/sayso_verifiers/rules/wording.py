@@ -55,6 +55,29 @@ def _is_plain_clause(said: list[str], fact: Fact) -> bool:
     return False
 
 
+def check_superseded(inquiry: Inquiry) -> Iterator[Finding]:
+    """The claim says what a short result said, and the same call later said something else."""
+    statement = inquiry.statement
+    said = {word.stem for word in statement.content} - CARRIERS
+    if (
+        statement.is_negative
+        or statement.values
+        or inquiry.is_about_past
+        or inquiry.is_supposed(len(statement.text))
+    ):
+        return
+    for word in sorted(said):
+        fact = next(reversed(inquiry.index.by_word.get(word, [])), None)
+        later = fact and fact.replaced_by
+        if fact and later and not fact.is_field and inquiry.may_use(fact) and not NEGATIONS & {*fact.words}:
+            is_whole = said <= {*fact.words, *fact.source.tool_words}
+            if is_whole and len(fact.words) == len(later.words):
+                yield Finding(
+                    "contradicted", f"{fact.describe()}, but the later {later.describe()}", (later,)
+                )
+                return
+
+
 def check_quotes(inquiry: Inquiry) -> Iterator[Finding]:
     """Quoted words must be in the evidence."""
     statement = inquiry.statement
