@@ -30,6 +30,7 @@ _USED = word_set("used spent taken occupied booked consumed sold")
 _WHOLE = word_set("total limit quota capacity allowance budget max maximum sent")
 _QUANTITIES = word_set("quantity qty nights")
 _PRICES = word_set("price cost rate")
+_PER_UNIT = word_set("unit each")
 _PAYING = word_set("payment pay charge")
 SHARE = word_set("each per apiece every")
 _DIRECTED = word_set(
@@ -158,7 +159,7 @@ def _by_quantity(prices: Sequence[Operand], plain: Operand) -> Iterator[Operand]
     if total.amount != plain.amount:
         is_short = len(lines) <= _MOST_OPERANDS
         yield replace(total, working=" + ".join(line.working for line in lines)) if is_short else total
-    if total.amount == plain.amount or not prices[0].facts[0].label & word_set("unit each"):
+    if total.amount == plain.amount or not prices[0].facts[0].label & _PER_UNIT:
         yield plain
 
 
@@ -170,7 +171,10 @@ def _pairs(
     for first, second in combinations(operands, 2):
         if first in rows and second in rows and (keys := first.facts[0].keys) == second.facts[0].keys:
             is_longer = sum(other.facts[0].keys == keys for other in rows) > 2
-            if is_longer and (is_sum or not inquiry.record_fit(first.facts[0])):
+            is_per_unit = (
+                is_sum and bool(first.facts[0].label & _PER_UNIT) and not inquiry.record_fit(first.facts[0])
+            )
+            if is_per_unit or (is_longer and (is_sum or not inquiry.record_fit(first.facts[0]))):
                 continue
         if is_sum and first in rows and second in rows and _leaves_out(inquiry, first, second):
             continue

@@ -66,12 +66,12 @@ def check_superseded(inquiry: Inquiry) -> Iterator[Finding]:
         or inquiry.is_supposed(len(statement.text))
     ):
         return
-    for word in sorted(said):
+    for word in dict.fromkeys(word.stem for word in statement.content):
         fact = next(reversed(inquiry.index.by_word.get(word, [])), None)
         later = fact and fact.replaced_by
         if fact and later and not fact.is_field and inquiry.may_use(fact) and not NEGATIONS & {*fact.words}:
             is_whole = said <= {*fact.words, *fact.source.tool_words}
-            if is_whole and len(fact.words) == len(later.words):
+            if said and is_whole and word not in later.words and len(fact.words) == len(later.words):
                 yield Finding(
                     "contradicted", f"{fact.describe()}, but the later {later.describe()}", (later,)
                 )
