@@ -88,19 +88,18 @@ class Fact:
     """Its place among its source's facts."""
     replaced_by: Fact | None = None
     """What a later result says of the same record, where that differs."""
+    quantity: Quantity | None = field(init=False, default=None)
+    """The number that this field holds, if it holds just one."""
+
+    def __post_init__(self) -> None:
+        if self.is_field and len(self.values) == 1 and isinstance(value := self.values[0], Quantity):
+            # "12 crates" is a number, and "12 Mill Lane" is a name.
+            rest = self.text[: value.start] + self.text[value.end :]
+            self.quantity = value if rest == rest.lower() and len(rest.split()) < 3 else None
 
     @property
     def is_field(self) -> bool:
         return self.kind != "sentence"
-
-    @property
-    def quantity(self) -> Quantity | None:
-        """The number that this field holds, if it holds just one."""
-        if self.is_field and len(self.values) == 1 and isinstance(value := self.values[0], Quantity):
-            # "12 crates" is a number, and "12 Mill Lane" is a name.
-            rest = self.text[: value.start] + self.text[value.end :]
-            return value if rest == rest.lower() and len(rest.split()) < 3 else None
-        return None
 
     def describe(self) -> str:
         """Where it is and what it holds, for a reason that a person can act on."""

@@ -18,7 +18,7 @@ from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.flags import check_flags
 from sayso_verifiers.rules.gaps import leaves_meaning_open
 from sayso_verifiers.rules.glosses import Gloss, glosses
-from sayso_verifiers.rules.grounding import Grounding, ground
+from sayso_verifiers.rules.grounding import Grounding, ground, look_up
 from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.mentions import is_period, is_year
 from sayso_verifiers.rules.quantifiers import check_quantifiers
@@ -38,6 +38,7 @@ _AGES = word_set("age aged old when")
 _COSTING = word_set("cost price priced charge fee worth")
 _LOOKING = word_set("search look check query ask try")
 _MOST_DETAILS = 4
+_MOST_MENTIONS = 60
 _CHECKS = (check_calls, check_comparisons, check_quantifiers, check_schedule, check_chronology, check_zeros)
 
 
@@ -49,6 +50,8 @@ class Analysis:
 
     @cached_property
     def groundings(self) -> list[Grounding]:
+        if self._is_crowded:
+            return [look_up(mention) for mention in self.inquiry.mentions]
         covered = [span for finding in self.outcomes for span in finding.covers]
         left = [m for m in self.inquiry.mentions if not any(start <= m.start < end for start, end in covered)]
         return ground(self.inquiry, left)
@@ -64,7 +67,7 @@ class Analysis:
     @cached_property
     def outcomes(self) -> list[Finding]:
         """What the calls' outcomes, the rows and the dates say of the claim."""
-        return [finding for check in _CHECKS for finding in check(self.inquiry)]
+        return [finding for check in (() if self._is_crowded else _CHECKS) for finding in check(self.inquiry)]
 
     @cached_property
     def supports(self) -> list[Finding]:
@@ -150,6 +153,11 @@ class Analysis:
     def detail(self) -> str:
         return "; ".join(list(dict.fromkeys(finding.detail for finding in self.supports))[:_MOST_DETAILS])
 
+    @property
+    def _is_crowded(self) -> bool:
+        """Weighing each value against each other is slow for a long list, so its values are only looked up."""
+        return len(self.inquiry.mentions) > _MOST_MENTIONS
+
     @cached_property
     def _glosses(self) -> list[Gloss]:
         return glosses(self.inquiry)
@@ -197,7 +205,7 @@ class Analysis:
             return replace(finding, is_sure=finding.is_sure and self._is_definite(grounding))
         if grounding.status != "missing" or mention.value is None:
             return None
-        if changed := find_changed_value(self.inquiry, mention):
+        if not self._is_crowded and (changed := find_changed_value(self.inquiry, mention)):
             is_counted = (
                 mention.is_vague
                 and not self.inquiry.statement.is_negative

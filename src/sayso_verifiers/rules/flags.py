@@ -4,9 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
-from sayso_verifiers.reading.facts import Fact
+from sayso_verifiers.reading.facts import Fact, Record
 from sayso_verifiers.reading.lexicon import AUXILIARIES, CHANGING_VERBS
 from sayso_verifiers.reading.statement import Statement
 from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, Word, spaced, stem, stems, word_set
@@ -27,6 +28,7 @@ _PARTICLES = frozenset(("in", "out", "up", "off"))
 _MODALS = word_set("can could may might would should must not will")
 _POSSESSING = word_set("has have had include with without")
 _REACH = 6
+_MOST_KEYS = 50
 
 
 def check_flags(inquiry: Inquiry) -> Iterator[Finding]:
@@ -37,10 +39,11 @@ def check_flags(inquiry: Inquiry) -> Iterator[Finding]:
     for fact in inquiry.near_fields:
         if fact.kind in ("flag", "null", "empty") and fact.keys:
             by_key[fact.keys].append(fact)
-    for facts in by_key.values():
-        named = _naming_words(facts[0], spoken)
-        if not named or (not {word.stem for word in named} - _BARE_KEYS):
-            continue
+    openings = cache(_openings)
+    found = ((facts, _naming_words(facts[0], spoken, openings(facts[0].record))) for facts in by_key.values())
+    spoken_of = [(facts, named) for facts, named in found if {word.stem for word in named} - _BARE_KEYS]
+    # Words that fit this many keys pick out none of them.
+    for facts, named in spoken_of if len(spoken_of) <= _MOST_KEYS else ():
         if not _is_asserted(inquiry, facts[0], named):
             continue
         meant = inquiry.best_named(facts)
@@ -80,10 +83,14 @@ def _spoken(statement: Statement) -> dict[str, Word]:
     return spoken | {word.stem: word for word in statement.words}
 
 
-def _naming_words(fact: Fact, spoken: dict[str, Word]) -> list[Word]:
+def _openings(record: Record) -> Counter[tuple[str, ...]]:
+    """How many keys begin with each word. A prefix that many share names none of them."""
+    return Counter(stems(spaced(key))[:1] for key in {fact.keys[-1] for fact in record.facts if fact.keys})
+
+
+def _naming_words(fact: Fact, spoken: dict[str, Word], openings: Counter[tuple[str, ...]]) -> list[Word]:
     """The claim's words that name a key, if all of the key's own words are there."""
     parts = spaced(fact.keys[-1]).split()
-    openings = Counter(stems(spaced(key))[:1] for key in {f.keys[-1] for f in fact.record.facts if f.keys})
     if len(parts) > 1 and openings[stems(parts[0])[:1]] > 2:
         parts = parts[1:]
     whole = stem("".join(parts))

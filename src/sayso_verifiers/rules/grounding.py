@@ -18,6 +18,7 @@ from sayso_verifiers.values import Quantity
 
 _CONDITIONAL = word_set("for under over within from to on at in than by between")
 _MEASURES = word_set("stars rating score price id rank")
+_MOST_EARLIER = 20
 _MOST_CANDIDATES = 300
 _NEAREST_SENTENCES = 8
 
@@ -116,15 +117,22 @@ def _stated_earlier(inquiry: Inquiry) -> list[Operand]:
         earlier = inquiry.about(text)
         if any(isinstance(value, Quantity) for value in earlier.statement.values):
             numbers = [mention for mention in earlier.mentions if isinstance(mention.value, Quantity)]
-            stated = _work_out(earlier, [_present(mention) for mention in numbers], stated)[1]
+            stated = _work_out(earlier, [_present(mention) for mention in numbers[-_MOST_EARLIER:]], stated)[
+                1
+            ]
     return stated
 
 
-def _present(mention: Mention) -> Grounding:
+def look_up(mention: Mention) -> Grounding:
+    """Only whether the evidence has the value anywhere."""
     fact = next(iter(mention.facts), None)
     if fact is None:
-        return Grounding(mention, "missing", Finding("unsupported", ""))
-    return Grounding(mention, "found", Finding("direct_observation", "", (fact,)), fact)
+        return Grounding(mention, "missing", Finding("unsupported", f"{mention.text} is not in the evidence"))
+    return Grounding(mention, "loose", Finding("direct_observation", fact.describe(), (fact,)), fact)
+
+
+def _present(mention: Mention) -> Grounding:
+    return replace(look_up(mention), status="found" if mention.facts else "missing")
 
 
 def _place(inquiry: Inquiry, mention: Mention) -> Grounding:
@@ -133,7 +141,7 @@ def _place(inquiry: Inquiry, mention: Mention) -> Grounding:
         rival = named_rival(inquiry, mention)
         if rival is not None:
             return Grounding(mention, "wrong", conflict(inquiry, mention, rival))
-        return Grounding(mention, "missing", Finding("unsupported", f"{mention.text} is not in the evidence"))
+        return look_up(mention)
     best = _best_holder(inquiry, mention)
     if best.replaced_by is not None and not inquiry.is_about_past and not _is_wished(inquiry, mention):
         later = best.replaced_by
