@@ -138,3 +138,49 @@ PROFILE = call(
 )
 def test_the_record_that_is_meant(evidence, answer, allowed):
     assert label(answer, *evidence) in allowed
+
+
+HOTELS = [{"name": "Arden", "price_per_night": 140}, {"name": "Quay Inn", "price_per_night": 95}]
+DRUGS = [{"drug": "metformin", "dose_mg": 500, "times_per_day": 2}, {"drug": "statin", "active": False}]
+RUNS = [
+    {"id": 901, "branch": "main", "conclusion": "success", "duration_s": 312},
+    {"id": 902, "branch": "auth", "conclusion": "failure", "duration_s": 95},
+    {"id": 903, "branch": "main", "conclusion": "success", "duration_s": 298},
+]
+USAGE = [{"month": "2032-01", "kwh": 410}, {"month": "2032-02", "kwh": 380}, {"month": "2032-03", "kwh": 295}]
+
+
+@table(
+    (
+        call("search_hotels", HOTELS, check_in="2032-06-10", check_out="2032-06-13"),
+        ("Three nights at the Arden hotel would cost $420.", NOT_FAULTED),
+        ("Your 3-night stay at Arden comes to $420.", NOT_FAULTED),
+        ("Three nights at the Arden hotel would cost $285.", FAULTED),
+    ),
+    (
+        call("get_patient", {"name": "Elena", "allergies": ["latex"], "drugs": DRUGS, "contact": "Jon Voss"}),
+        ("That is 1,000 mg of metformin per day.", NOT_FAULTED),
+        ("Elena takes latex.", NOT_SHOWN),
+        ("She is currently taking statin.", NOT_SHOWN),
+        ("The patient is Jon Voss.", NOT_SHOWN),
+    ),
+    (
+        [call("list_runs", RUNS), call("merge_pr", {"merged": False}, number=44)],
+        ("Run 901 took about 5 minutes.", NOT_FAULTED),
+        ("Run 902 took about 5 minutes.", FAULTED),
+        ("Both runs on main succeeded.", NOT_FAULTED),
+    ),
+    (
+        call("get_meter", {"readings": USAGE, "night_rate": 0.12}),
+        ("Usage dropped by about 22% in March.", NOT_FAULTED),
+        ("March was 85 kWh lower than February.", NOT_FAULTED),
+        ("The night rate is 12 cents.", SHOWN),
+    ),
+    (
+        call("get_parcel", {"id": "Z-9", "from": {"city": "Leeds"}, "to": {"city": "Cork"}}),
+        ("It is going from Leeds to Cork.", SHOWN),
+        ("It is in Cork.", NOT_SHOWN),
+    ),
+)
+def test_the_part_that_a_value_plays(evidence, answer, allowed):
+    assert label(answer, *evidence) in allowed

@@ -155,7 +155,7 @@ class Analysis:
 
     @property
     def _is_crowded(self) -> bool:
-        """Weighing each value against each other is slow for a long list, so its values are only looked up."""
+        """Weighing values against each other is slow for a long list, so these are only looked up."""
         return len(self.inquiry.mentions) > _MOST_MENTIONS
 
     @cached_property

@@ -31,6 +31,7 @@ _WHOLE = word_set("total limit quota capacity allowance budget max maximum sent"
 _QUANTITIES = word_set("quantity qty nights")
 _PRICES = word_set("price cost rate")
 _PER_UNIT = word_set("unit each")
+_MOVING = word_set("increase decrease rose fell grew dropped")
 _PAYING = word_set("payment pay charge")
 SHARE = word_set("each per apiece every")
 _DIRECTED = word_set(
@@ -124,7 +125,7 @@ def _results(
         yield from totals
     few = _FEW_OPERANDS if abs(target.amount) < _SMALL and target.step == 1 else _MOST_OPERANDS
     operands = _distinct([*said[::-1], *fields])[:few]
-    multipliers = _multipliers(inquiry, stated)
+    multipliers = _multipliers(inquiry, target, stated)
     if cues & SUM or "and" in cues or "+" in inquiry.statement.text:
         sums = [add_up(said[first:], is_forced=False) for first in range(len(said) - 1)]
         yield from sums
@@ -259,6 +260,8 @@ def _fields(inquiry: Inquiry, target: Quantity) -> list[Operand]:
         (fact for fact in fits if fits[fact][0] >= 0.6 * best_record), key=lambda fact: -sum(fits[fact])
     )
     operands = [operand_of(fact) for fact in ranked]
+    if ranked and inquiry.statement.stems & _MOVING:
+        operands += map(operand_of, _row_before(ranked[0]))
     # "After the transfer" works with the amount that the call was given.
     done = [call for call in inquiry.sources if call.changes and call.tool_words & inquiry.statement.stems]
     operands += [operand_of(f) for call in done[-1:] for f in call.arguments if may_measure(f, target)]
@@ -267,6 +270,14 @@ def _fields(inquiry: Inquiry, target: Quantity) -> list[Operand]:
         found = [Operand(value.amount, value.unit, (sentence,)) for value in amounts if not value.ordinal]
         operands += [operand for operand in found if target.unit == "%" or _is_like(operand, target)]
     return operands[:_MOST_OPERANDS]
+
+
+def _row_before(fact: Fact) -> list[Fact]:
+    """The same field one row up, which is what a figure of a series rose or fell from."""
+    earlier = fact.source.facts[max(fact.position - len(fact.record.facts), 0) : fact.position]
+    return [
+        f for f in earlier if f.quantity and f.keys == fact.keys and f.record.parent is fact.record.parent
+    ]
 
 
 def _sections(inquiry: Inquiry, target: Quantity) -> Iterator[list[Operand]]:
@@ -279,12 +290,14 @@ def _sections(inquiry: Inquiry, target: Quantity) -> Iterator[list[Operand]]:
     yield from [section for section in sections.values() if len(section) > 1][:_FEW_OPERANDS]
 
 
-def _multipliers(inquiry: Inquiry, stated: Sequence[Operand]) -> list[Operand]:
+def _multipliers(inquiry: Inquiry, target: Quantity, stated: Sequence[Operand]) -> list[Operand]:
     """How many there are of something: a small number that the answer states, or a quantity in the record."""
     found = [operand for operand in stated[-_FEW_OPERANDS:] if dimension(operand.unit) != "money"]
     found += [Operand(Decimal(2), None)] if "both" in inquiry.statement.stems else []
-    found += [Operand(Decimal(tally.count), None) for tally in counts(inquiry, None)]
-    found += [operand_of(f) for f in inquiry.near_fields if f.quantity and f.label & _QUANTITIES]
+    if dimension(target.unit) == "money":
+        found += [Operand(Decimal(tally.count), None) for tally in counts(inquiry, None)]
+    numbers = (fact for fact in inquiry.near_fields if fact.quantity)
+    found += [operand_of(f) for f in numbers if f.label & _QUANTITIES or f.label >= word_set("times per")]
     return _distinct(o for o in found if 1 < o.amount < 1000 and o.amount == int(o.amount))[:_FEW_OPERANDS]
 
 

@@ -15,7 +15,7 @@ from sayso_verifiers.rules.inquiry import Inquiry
 _CONTRASTS = [
     [word_set(side) for side in line.split("/")]
     for line in """approved accepted granted / rejected denied declined refused / pending
-    passed succeeded successful / failed
+    passed succeeded successful / failed failure
     high / medium moderate / low
     fixed / variable
     online / offline

@@ -81,7 +81,14 @@ def _actions(inquiry: Inquiry) -> Iterator[Finding]:
 def _went_through(inquiry: Inquiry) -> Iterator[Finding]:
     """Success, claimed in no words of its own, of a run whose only tool failed at its last try."""
     calls = [source for source in inquiry.sources if source.changes]
-    if len({call.evidence.tool for call in calls}) == 1 and all(map(has_failed, calls)):
+    others = {word for source in inquiry.sources if not source.changes for word in source.tool_words}
+    said = inquiry.statement.stems
+    is_about_other = said & others and not any(said & call.tool_words for call in calls)
+    if (
+        len({call.evidence.tool for call in calls}) == 1
+        and all(map(has_failed, calls))
+        and not is_about_other
+    ):
         yield Finding(
             "contradicted", f"reports success, but {_name(calls[-1])} failed", tuple(calls[-1].facts[:2])
         )

@@ -5,17 +5,23 @@ from itertools import pairwise
 
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.lexicon import CARRIERS
+from sayso_verifiers.reading.words import word_set
 from sayso_verifiers.rules.glosses import glosses
 from sayso_verifiers.rules.grounding import Grounding
 from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.rivals import MARGIN, listed_with
 from sayso_verifiers.rules.rows import may_measure
-from sayso_verifiers.values import Quantity
+from sayso_verifiers.values import Quantity, Time
+
+_PLAIN_KEYS = word_set(
+    "name title summary status state type kind category class date day time month at period"
+)
+_IN_FORCE = word_set("active enabled valid current")
 
 
 def leaves_meaning_open(inquiry: Inquiry, groundings: Sequence[Grounding], used: Sequence[Fact]) -> bool:
     """`used` are the facts behind every supporting finding."""
-    has_gap = any(gap(inquiry, groundings) for gap in (_roles, _field, _members))
+    has_gap = any(gap(inquiry, groundings) for gap in (_roles, _field, _members, _unnamed, _lapsed))
     return has_gap or _other_field(inquiry, groundings, used)
 
 
@@ -71,6 +77,47 @@ def _other_field(inquiry: Inquiry, groundings: Sequence[Grounding], used: Sequen
         and (other.quantity.amount == 0 if other.quantity else not other.values and other.position > 0)
         for fact in facts
         for other in fact.record.facts
+    )
+
+
+def _unnamed(inquiry: Inquiry, groundings: Sequence[Grounding]) -> bool:
+    """The key gives a name or date a part that the claim does not: an allergy is not a drug that is taken."""
+    # Beside a figure, a name only picks the row. With no verb of its own, "A is B" gives it no part.
+    has_figure = any(isinstance(m.value, Quantity | Time) for m in inquiry.mentions)
+    verbs = (
+        w for w in inquiry.statement.content if not any(m.start <= w.start < m.end for m in inquiry.mentions)
+    )
+    is_bare = len(groundings) > 1 and not any(word.stem in CARRIERS for word in verbs)
+    for grounding in groundings:
+        fact, mention = grounding.fact, grounding.mention
+        if (
+            not fact
+            or not fact.keys
+            or fact.is_argument
+            or mention.is_id
+            or isinstance(mention.value, Quantity)
+        ):
+            continue
+        said = {kin for word in inquiry.label_words(mention) for kin in inquiry.kin(word)}
+        # What a call was given or did is named by its tool.
+        if fact.source.changes or any(other.is_argument for other in mention.facts):
+            continue
+        twins = [f for f in fact.record.facts if f.keys[-1:] == fact.keys[-1:] and f.text != fact.text]
+        if any(said.isdisjoint(fact.label - twin.label) for twin in twins):
+            return True
+        is_subject = fact is fact.record.facts[0] and len(fact.record.facts) > 1
+        is_named = fact.label & (_PLAIN_KEYS | said | word_set(mention.text))
+        if not (is_subject or is_named or has_figure or is_bare):
+            return True
+    return False
+
+
+def _lapsed(inquiry: Inquiry, groundings: Sequence[Grounding]) -> bool:
+    """The record is switched off, and the claim speaks of it without saying so."""
+    return any(
+        flag.truth is False and flag.label & _IN_FORCE and not flag.label & inquiry.statement.stems
+        for record in {grounding.fact.record for grounding in groundings if grounding.fact}
+        for flag in record.facts
     )
 
 

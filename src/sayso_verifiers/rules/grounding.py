@@ -106,7 +106,9 @@ def _operands(groundings: list[Grounding]) -> list[Operand]:
         Operand(value.amount, value.unit, grounding.finding.facts, is_figure=not grounding.mention.is_vague)
         for grounding in groundings
         if isinstance(value := grounding.mention.value, Quantity) and not value.ordinal and not is_year(value)
+        # A count that is missing is objected to by itself, and what is worked out from it need not be.
         if grounding.status in ("found", "loose")
+        or (grounding.status == "missing" and grounding.mention.is_vague and value.amount > 1)
     ]
 
 

@@ -25,6 +25,11 @@ def intervals(inquiry: Inquiry, target: Quantity) -> Iterator[Operand]:
             fact.record if fact.record.parent is None or len(fact.record.facts) > 1 else fact.record.parent
         )
         moments[record] += [(fact, *moment) for moment in _moments(fact)]
+    if not any(moments.values()):
+        # The length of a stay follows from the dates that were searched for.
+        for fact in (fact for call in inquiry.sources[-1:] for fact in call.arguments):
+            moments[fact.record] += [(fact, *moment) for moment in _moments(fact)]
+        moments = {record: found for record, found in moments.items() if found}
     for found in list(moments.values())[:_MOST_RECORDS]:
         pairs = [(a, b) for a, b in combinations(found[:4], 2) if a[2] == b[2]]
         for (first, start, unit), (second, end, _) in pairs:

@@ -161,6 +161,8 @@ def _compare_numbers(stated: Quantity, found: Quantity, fact: Fact) -> Match | N
     match = compare(stated, found)
     if not fact.is_field:
         return match
+    if stated.unit == "cent" and not found.unit and found.step < 1 and found.amount * 100 == stated.amount:
+        return "converted"
     # A debit of -40 is spoken of as 40.
     if (
         match == "different"

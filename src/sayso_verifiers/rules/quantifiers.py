@@ -15,7 +15,7 @@ from sayso_verifiers.values import Quantity
 _QUANTIFIER = re.compile(
     r"(?:^|\b(?:and|but|so|that) |, )(?:(?P<none>none|neither|no)|all|both|every|each)\b", re.IGNORECASE
 )
-_THERE_ARE_NONE = re.compile(r"\b(?:there (?:are|is|were)|you have|found) no\b", re.IGNORECASE)
+_THERE_ARE_NONE = re.compile(r"\b(?:there (?:are|is|were)|have|has|found) no\b", re.IGNORECASE)
 _QUANTIFYING = word_set("all both every each none neither no less more than under over")
 _EXCEPTING = word_set("except but other only almost nearly not")
 
@@ -58,6 +58,12 @@ def _every_row(inquiry: Inquiry, group: Group, quantifier: re.Match[str]) -> Ite
     if not found or found[-1].at < quantifier.end() or len({c.keys for c in found}) < len(found):
         return
     *picking, claimed = found
+    end = next((m.end for m in inquiry.mentions if m.start == claimed.at), claimed.at + 1)
+    last = inquiry.statement.word_before(len(inquiry.statement.text))
+    # In "both runs on main succeeded", the branch only picks the rows.
+    is_new = last and last.start >= end and last.stem not in key_stems(claimed.keys) | CARRIERS
+    if is_new and inquiry.statement.text.rstrip(".!").endswith("ed"):
+        return
     rows = [row for row in group.rows if all(row in condition.rows for condition in picking)]
     is_none = bool(quantifier["none"])
     if len(rows) < 2 or (inquiry.statement.stems & NEGATIONS and not is_none):

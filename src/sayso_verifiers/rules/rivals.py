@@ -17,6 +17,7 @@ MARGIN = 0.25
 NAMED = 0.45
 _DONE_BY = re.compile(r"\b([a-z]{2,20}ed) (?:to|by) $")
 _DID = re.compile(r" ([a-z]{2,20}ed) (?=it\b|the |[A-Z#])")
+_ID_KEYS = word_set("id")
 _OWN_NAME = word_set("name title")
 _PARTIAL = word_set("before without excluding items")
 _LIST_GAP = re.compile(r"""["']?(?:,? (?:and|or|&) |, )(?:the )?["']?""")
@@ -147,6 +148,10 @@ def _rivals(inquiry: Inquiry, mention: Mention) -> list[Fact]:
             kin for word in inquiry.statement.words_after(mention.end)[:1] for kin in inquiry.kin(word.stem)
         }
         others = [f for f in others if f.keys and counted.intersection(stems(spaced(f.keys[-1]))[-1:])]
+    if isinstance(value, Quantity) and not value.unit:
+        # "3 nights" is no price per night.
+        rates = {("per", word.stem) for word in inquiry.statement.words_after(mention.end)[:1]}
+        others = [fact for fact in others if not fact.keys or stems(spaced(fact.keys[-1]))[-2:] not in rates]
     keys = {fact.keys for fact in mention.facts if fact.is_field}
     if value is None:
         return [fact for fact in others if fact.keys in keys or not fact.values]
@@ -216,6 +221,8 @@ def _is_field_named(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact)
             and len(held.words) > 1
             and any(isinstance(v, Identifier) for v in held.values)
         )
+        if held.label & _ID_KEYS and isinstance(mention.value, Quantity) and inquiry.names_record(mention):
+            return False
         if held.label & SUM and rival.label & SUM and inquiry.statement.stems & _PARTIAL:
             return False
         # In "the flight on May 24 was booked", the date is the flight's and not the record's "created".

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from sayso_verifiers.reading.facts import Fact, Group, Record
 from sayso_verifiers.reading.lexicon import synonyms
@@ -24,6 +25,7 @@ _COUNT_NAMES = word_set("id number count quantity qty zip code year")
 _SHARE_NAMES = word_set("rate ratio share level usage progress humidity battery discount margin cpu memory")
 _COUNTING = word_set("twice only total profile account")
 _OUT_OF = re.compile(r"\bof (?:the |your |its |these )?$")
+_PARTITIVE = word_set("of the your")
 _MOST_COLUMNS = 4
 _MOST_GROUPS = 3
 
@@ -106,11 +108,15 @@ def counts(inquiry: Inquiry, mention: Mention | None) -> Iterator[Tally]:
             where = f"{group.source.id}{' at ' + group.locator if group.locator else ''}"
             working = f"the rows of {where}" if is_whole else f"the matching rows of {where}"
             facts = tuple(row.facts[0] for row in rows if row.facts)
-            is_sure = mention is not None and _is_plain_count(inquiry, mention, group, is_named=is_named)
+            is_sure = mention is not None and _is_plain_count(
+                inquiry, mention, group, names, is_named=is_named
+            )
             yield Tally(len(rows), facts, working, is_sure)
 
 
-def _is_plain_count(inquiry: Inquiry, mention: Mention, group: Group, *, is_named: bool) -> bool:
+def _is_plain_count(
+    inquiry: Inquiry, mention: Mention, group: Group, names: frozenset[str], *, is_named: bool
+) -> bool:
     """Whether a number counts these rows and no part of them that the rules cannot see."""
     statement = inquiry.statement
     strange = inquiry.strange_words(mention.start, _COUNTING)
@@ -121,6 +127,13 @@ def _is_plain_count(inquiry: Inquiry, mention: Mention, group: Group, *, is_name
         return False
     if any(word.start > mention.start or has_prose for word in strange):
         return False
+    # "Three nights at the hotel" does not count hotels.
+    phrase = takewhile(
+        lambda word: word.is_content or word.stem in _PARTITIVE, statement.words_after(mention.end)
+    )
+    counted = [word for word in phrase if word.is_content]
+    if counted and not any(names.intersection(inquiry.kin(word.stem)) for word in counted):
+        is_named = False
     return is_times or (is_named and not (has_prose and len(statement.content) > 3))
 
 

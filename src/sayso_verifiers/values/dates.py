@@ -61,8 +61,9 @@ _YEAR_AFTER = re.compile(
 _SHORT_YEAR = re.compile(rf"([-/. ]?)([0-9]{{2}}){_NO_MORE}(?![A-Za-z%]| [a-z]| ?[AP]M\b)")
 _AFTER_WEEKDAY = re.compile(r"\.?,?\s{1,2}(?:the )?")
 _MONTH_CUE = re.compile(
-    r"(?i)\b(?:in|of|since|until|till|by|from|to|through|during|for|early|late|mid|last|next|this|and)[ -]\Z"
+    r"(?i)\b(?:in|of|since|until|till|by|from|to|through|during|for|early|late|mid|last|next|this|and|than)[ -]\Z"
 )
+_THAN_MONTH = re.compile(rf" [^.]{{1,60}}? than (?:in )?(?:{_ENGLISH_MONTHS.title().replace(' ', '|')})")
 _PROPER_NAME = re.compile(r" [A-Z][a-z]")
 _WEEKDAY_RANGE = re.compile(
     r"(?i)\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,2} ?(?:[-–,/&]|to) ?(?:mon|tue|wed|thu|fri|sat|sun)"
@@ -234,6 +235,7 @@ def _is_month_alone(text: str, name: re.Match[str]) -> bool:
         return True
     # These five are also verbs or people's names.
     cue = _MONTH_CUE.search(text, max(0, name.start() - 10), name.start())
+    cue = cue or _THAN_MONTH.match(text, name.end())
     is_quoted = text[max(0, name.start() - 1) : name.end() + 1] == f'"{word}"'
     return is_quoted or (cue is not None and word.istitle() and not _PROPER_NAME.match(text, name.end()))
 
