@@ -34,8 +34,11 @@ class Mortal(Literal):
         if name and f"Order {FATAL} " in evidence and not (mark and os.path.exists(mark)):
             if mark:
                 Path(mark).touch()
-            os.kill(os.getpid(), signal.Signals[name])
-            time.sleep(5)
+            if name == "CTRL_C":  # A terminal tells the command's whole process group.
+                os.killpg(os.getsid(0), signal.SIGINT)
+            else:
+                os.kill(os.getpid(), signal.Signals[name])
+            time.sleep(1)
 
 
 def row(command, number):
@@ -72,6 +75,7 @@ def sayso_process(command, *arguments, **variables):
         capture_output=True,
         text=True,
         timeout=120,
+        start_new_session=True,
         # A test run in the background ignores interrupts, and its children would too.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )

@@ -44,6 +44,18 @@ def test_a_local_cluster_gives_the_same_output_and_summary(tmp_path):
     assert (spread.stderr, spread.returncode) == (alone.stderr, 2)
 
 
+def test_ctrl_c_stops_a_local_cluster_with_one_message(tmp_path):
+    rows, output = write_batch(tmp_path, "check"), tmp_path / "out.jsonl"
+    stopped = sayso_process("check", rows, "-o", output, "--cluster", "local", STOP_WITH="CTRL_C")
+    assert (stopped.returncode, "--resume" in stopped.stderr, "Traceback" in stopped.stderr) == (
+        130,
+        True,
+        False,
+    )
+    sayso("check", rows, "-o", output, "--resume")
+    assert findings(output.read_text()) == findings(sayso("check", rows, "--json").stdout)
+
+
 def test_rows_are_read_only_a_bounded_way_ahead():
     job, read = AnswerJob(verifier=VERIFIER, timeout_ms=30_000), []
     rows = job.runs_in(read.append(n) or Row("", n, row("check", n)) for n in range(100_000))

@@ -85,6 +85,7 @@ def test_an_output_never_replaces_an_input_or_another_file(tmp_path):
     notes.write_text("mine")
     assert "both an input and the output" in sayso("check", rows, "-o", rows).stderr
     assert "is not a batch's output" in sayso("check", rows, "-o", notes).stderr
+    assert "writes plain JSON Lines" in sayso("check", rows, "-o", tmp_path / "out.csv").stderr
     assert (notes.read_text(), len(rows.read_text().splitlines())) == ("mine", 40)
 
 

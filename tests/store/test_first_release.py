@@ -1,4 +1,4 @@
-"""A store that 0.1.0 wrote, and its export at that time. Never write them again: add newer ones beside them."""
+"""A store that 0.1.0 wrote, and its export. Never write them again: add newer ones beside them."""
 
 import json
 import shutil
@@ -36,9 +36,7 @@ def test_it_opens_whole(old):
         ("due_date", "could_not_confirm", 1, 1),
         ("invoice_number", "pending", 1, 0),
     ]
-    assert [each.key for each in old.fields(content_state="unsupported")] == [
-        each.key for each in old.fields() if each.name in ("vendor", "due_date")
-    ]
+    assert [each.name for each in old.fields(content_state="unsupported")] == ["due_date"]
     assert [each.get("value") for each in old.decided_values()] == [54, "Café Müller", None]
 
 

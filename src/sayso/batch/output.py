@@ -35,6 +35,8 @@ class Output:
         with ExitStack() as stack, self._failing_clearly():
             if path.exists() and not path.is_file():
                 raise InputError(f"--output must be an ordinary file, and {path} is not")
+            if path.suffix.lower() in (".gz", ".csv", ".tsv", ".parquet", ".xlsx", ".html"):
+                raise InputError(f"--output writes plain JSON Lines, not {path.suffix}: name it .jsonl")
             self._journal = stack.enter_context(journal_of(path).open("a+b"))
             self._lock()
             stack.callback(self._remove_if_empty, journal_of(path))

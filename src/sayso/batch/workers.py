@@ -85,9 +85,11 @@ def _shares_of_cores() -> list[list[int]]:
 
 
 def _settle(cores: Sequence[Sequence[int]]) -> None:
-    """A local worker shares this machine and this command's standard output."""
+    """A local worker shares this machine, and this command's terminal and standard output."""
     from distributed import get_worker
 
     sys.stdout = sys.stderr
+    if sys.platform != "win32":
+        os.setpgrp()  # Ctrl-C is for the command, which then closes its workers.
     if (own := cores[int(get_worker().name)]) and hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, own)  # The model's threads start later, and inherit it.
