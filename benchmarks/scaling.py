@@ -1,7 +1,7 @@
 """How cost grows with a batch's size: `python -m benchmarks.scaling [--scale 0.1] [--no-model]`.
 
-It exits with 1 on a miss. Times are CPU time without start-up, which would hide growth. The targets are stated
-for `--scale 1`.
+It exits with 1 on a miss. Times are CPU time without start-up, which would hide growth. The targets are
+stated for `--scale 1`.
 """
 
 import argparse

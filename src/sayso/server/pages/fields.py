@@ -24,7 +24,7 @@ _EARLIER, _LATER = 4, 8
 router = APIRouter(include_in_schema=False)
 
 
-def _filters(request: Request) -> dict[str, str]:
+def _filters(request: Request) -> dict[str, Any]:
     return {name: request.query_params.get(name, "") for name in ("status", "content_state")}
 
 
