@@ -177,6 +177,11 @@ USAGE = [{"month": "2032-01", "kwh": 410}, {"month": "2032-02", "kwh": 380}, {"m
         ("The night rate is 12 cents.", SHOWN),
     ),
     (
+        call("get_cafe", {"wifi": False, "terrace": True}),
+        ("It provides a terrace and Wi-Fi.", WRONG),
+        ("You can work there provided that it has wifi.", NOT_FAULTED),
+    ),
+    (
         call("get_parcel", {"id": "Z-9", "from": {"city": "Leeds"}, "to": {"city": "Cork"}}),
         ("It is going from Leeds to Cork.", SHOWN),
         ("It is in Cork.", NOT_SHOWN),

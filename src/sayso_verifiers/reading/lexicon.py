@@ -114,7 +114,7 @@ PRONOUNS = word_set("it its he his him she her they their them this these that t
 AUXILIARIES = word_set(
     "am is are was were has have had do does did will would shall should can could may might must"
 )
-SUPPOSING = word_set("if unless whether once provided assuming")
+SUPPOSING = word_set("if unless whether once assuming")
 _SHORTEST_PREFIX = 4
 
 

@@ -25,6 +25,7 @@ _HEADING = 0.8
 _SIBLING = 0.6
 _ANTECEDENT = 0.8
 _QUESTION = 0.25
+_PROVISO = re.compile(r"provided (?:that|you|it|they)\b", re.IGNORECASE)
 _NEW_IN_NAME = re.compile(r"(?<=[a-z,:] )New(?= [A-Z])")
 _MOST_NEAR_RECORDS = 40
 _MOST_LABEL_HITS = 200
@@ -113,7 +114,8 @@ class Inquiry:
 
     def is_supposed(self, at: int) -> bool:
         """Whether this place in the claim stands under an "if", where nothing is asserted."""
-        return any(word.stem in SUPPOSING and word.start < at for word in self.statement.clause(at))
+        before = (word for word in self.statement.clause(at) if word.start < at)
+        return any(w.stem in SUPPOSING or _PROVISO.match(self.statement.text, w.start) for w in before)
 
     def strange_words(self, at: int | None = None, known: frozenset[str] = frozenset()) -> list[Word]:
         """The words, of one segment or of all, that no field or tool has. They may change what is meant."""

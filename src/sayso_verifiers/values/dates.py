@@ -61,9 +61,11 @@ _YEAR_AFTER = re.compile(
 _SHORT_YEAR = re.compile(rf"([-/. ]?)([0-9]{{2}}){_NO_MORE}(?![A-Za-z%]| [a-z]| ?[AP]M\b)")
 _AFTER_WEEKDAY = re.compile(r"\.?,?\s{1,2}(?:the )?")
 _MONTH_CUE = re.compile(
-    r"(?i)\b(?:in|of|since|until|till|by|from|to|through|during|for|early|late|mid|last|next|this|and|than)[ -]\Z"
+    r"(?i)\b(?:in|of|since|until|till|by|from|to|through|during|for|than"
+    r"|early|late|mid|last|next|this|and)[ -]\Z"
 )
-_THAN_MONTH = re.compile(rf" [^.]{{1,60}}? than (?:in )?(?:{_ENGLISH_MONTHS.title().replace(' ', '|')})")
+_TITLED_MONTHS = _ENGLISH_MONTHS.title().replace(" ", "|")
+_THAN_MONTH = re.compile(rf" [^.]{{1,60}}? than (?:in )?(?:{_TITLED_MONTHS})")
 _PROPER_NAME = re.compile(r" [A-Z][a-z]")
 _WEEKDAY_RANGE = re.compile(
     r"(?i)\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,2} ?(?:[-–,/&]|to) ?(?:mon|tue|wed|thu|fri|sat|sun)"

@@ -7,8 +7,6 @@ from decimal import Decimal
 from sayso_verifiers.values.conventions import Conventions
 
 ONE = Decimal(1)
-MAX_DIGITS = 30
-"""A longer run of digits is a code."""
 
 
 @dataclass(slots=True)
