@@ -8,11 +8,21 @@ from sayso_verifiers.local.writing import is_list_member, write_premise
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.lexicon import PRONOUNS
 from sayso_verifiers.rules.analysis import Analysis
+from sayso_verifiers.rules.inquiry import Inquiry
 
 _REPEAT = 0.2
 _PAIR = 0.3
 _MOST_FIELDS = 150
 _SHORT_LIST = 8
+_SMALL_RECORD = 14
+_FIRST_FEW = 3
+_LEAST_ROOM = 12
+_ASIDES = ("system", "user")
+_ASIDE_SHARE = 0.2
+_NEAR_BEST_ASIDE = 0.6
+
+Offer = dict[object, float]
+"""The claim's words and pairs of words that a fact has, with their weights."""
 
 
 @dataclass(frozen=True)
@@ -24,10 +34,12 @@ class Budget:
     """Evidence no longer than this is read whole."""
     least_gain: float
     """A fact must add this share of what the best one gave."""
+    asides: int
+    """The most sentences of the prompt and the user, where there are tool results too."""
 
 
-CLOSE = Budget(picked=55, whole=45, least_gain=0.25)
-WIDE = Budget(picked=130, whole=190, least_gain=0.02)
+CLOSE = Budget(picked=55, whole=45, least_gain=0.25, asides=2)
+WIDE = Budget(picked=130, whole=190, least_gain=0.02, asides=4)
 
 
 @dataclass(frozen=True)
@@ -42,9 +54,8 @@ class Premise:
 def build_premise(analysis: Analysis, budget: Budget) -> Premise:
     picked = _pick(analysis, budget)
     everything = _everything(analysis, budget.whole)
-    facts = (
-        list(dict.fromkeys([*picked, *everything])) if everything else _with_context(picked, analysis, budget)
-    )
+    around = everything or _with_context(picked, analysis.inquiry, budget)
+    facts = list(dict.fromkeys([*picked, *around]))
     return Premise(write_premise(analysis, facts), tuple(facts), is_whole=bool(everything))
 
 
@@ -64,59 +75,83 @@ def _everything(analysis: Analysis, most_words: int) -> list[Fact]:
 
 
 def _pick(analysis: Analysis, budget: Budget) -> list[Fact]:
-    """Take, again and again, the fact that adds most of the claim's words that are still uncovered."""
+    """The facts behind the rules' findings, then those that add most of the claim's other words."""
     inquiry = analysis.inquiry
+    offers = _offers(inquiry)
+    picked = [fact for fact in analysis.facts if fact.is_field and not fact.is_argument][: budget.picked // 4]
+    picked += [fact for outcome in analysis.outcomes for fact in outcome.facts if not fact.is_argument]
+    asides: list[Fact] = []
+    if any(fact.source.evidence.kind == "invocation" for fact in offers):
+        # A long prompt has each of a claim's words somewhere. It must not crowd out the result that decides.
+        told = {fact: offers.pop(fact) for fact in list(offers) if fact.source.evidence.kind in _ASIDES}
+        asides = _best_asides(told, inquiry)[: budget.asides]
+    room = budget.picked - sum(map(_length, picked)) - sum(map(_length, asides)) // 2
+    return list(dict.fromkeys([*_cover(picked, offers, max(room, _LEAST_ROOM), inquiry, budget), *asides]))
+
+
+def _offers(inquiry: Inquiry) -> dict[Fact, Offer]:
     pairs = set(pairwise(word.stem for word in inquiry.statement.words))
-    offers: dict[Fact, dict[object, float]] = {}
+    offers: dict[Fact, Offer] = {}
     sentences = {fact.words: fact for fact in reversed(inquiry.near_sentences)}
     for fact in (*reversed(sentences.values()), *inquiry.near_fields[:_MOST_FIELDS]):
         words = fact.label.union(fact.words) if fact.is_field else frozenset(fact.words)
-        offer: dict[object, float] = {
+        offer: Offer = {
             term: weight * strength
             for term, weight in inquiry.search_terms.items()
             if (strength := max((s for kin, s in inquiry.kin(term).items() if kin in words), default=0.0))
         }
-        offer |= dict.fromkeys(pairs.intersection(pairwise(fact.words)), _PAIR)
+        offer |= {pair: _PAIR for pair in pairwise(fact.words) if pair in pairs}
         if offer:
             offers[fact] = offer
-    leanings = {fact: 1 + 0.2 * inquiry.record_fit(fact) if fact.is_field else 1.0 for fact in offers}
-    picked = [fact for fact in analysis.facts if fact.is_field and not fact.is_argument][: budget.picked // 4]
-    picked += [fact for outcome in analysis.outcomes for fact in outcome.facts if not fact.is_argument]
+    return offers
+
+
+def _best_asides(offers: dict[Fact, Offer], inquiry: Inquiry) -> list[Fact]:
+    """What the prompt and the user say on the claim's subject as a whole, best first."""
+    least = _ASIDE_SHARE * sum(inquiry.search_terms.values())
+    worth = {f: _per_word(f, total) for f, offer in offers.items() if (total := sum(offer.values())) >= least}
+    ranked = sorted(worth, key=lambda fact: -worth[fact])
+    return [fact for fact in ranked if worth[fact] >= _NEAR_BEST_ASIDE * worth[ranked[0]]]
+
+
+def _cover(
+    picked: list[Fact], offers: dict[Fact, Offer], room: int, inquiry: Inquiry, budget: Budget
+) -> list[Fact]:
+    """Take, again and again, the fact that adds most of the claim's words that are still uncovered."""
     covered = {term for fact in picked for term in offers.pop(fact, ())}
-    # A long system prompt has most of a claim's words somewhere. It must not crowd out the field that decides.
-    fields = (fact for fact in offers if fact.is_field and fact.source.tool_words)
-    for fact in sorted(fields, key=lambda fact: -leanings[fact] * sum(offers[fact].values()))[:1]:
-        picked.append(fact)
-        covered.update(offers.pop(fact))
-    room, best_gain = budget.picked - sum(map(_length, picked)), 0.0
+    leanings = {fact: 1 + 0.2 * inquiry.record_fit(fact) if fact.is_field else 1.0 for fact in offers}
+    best_gain = 0.0
     while offers and room > 0:
-        gains = {fact: leanings[fact] * _gain(fact, offer, covered, budget) for fact, offer in offers.items()}
-        fact = max(gains, key=lambda fact: gains[fact] / (_length(fact) + 30) ** 0.4)
+        gains = {
+            fact: leanings[fact] * sum(_REPEAT * w if term in covered else w for term, w in offer.items())
+            for fact, offer in offers.items()
+        }
+        fact = max(gains, key=lambda fact: _per_word(fact, gains[fact]))
         best_gain = max(best_gain, gains[fact])
         if gains[fact] <= budget.least_gain * best_gain:
             break
         offer = offers.pop(fact)
-        if _length(fact) <= room + budget.picked // 4 or not any(not f.is_field for f in picked):
-            picked.append(fact)
+        if _length(fact) <= room + budget.picked // 4 or all(other.is_field for other in picked):
+            picked = [*picked, fact]
             covered.update(offer)
             room -= _length(fact)
     return picked
 
 
-def _gain(fact: Fact, offer: dict[object, float], covered: set[object], budget: Budget) -> float:
-    """What the prompt and the user say counts, at first, only where it adds a word that the results lack."""
-    new = {term: weight for term, weight in offer.items() if term not in covered}
-    if budget is CLOSE and fact.source.evidence.kind in ("system", "user"):
-        return sum(new.values()) if any(isinstance(term, str) for term in new) else 0.0
-    return sum(new.values()) + _REPEAT * sum(weight for term, weight in offer.items() if term in covered)
+def _per_word(fact: Fact, gain: float) -> float:
+    return float(gain / (_length(fact) + 30) ** 0.4)
 
 
-def _with_context(picked: list[Fact], analysis: Analysis, budget: Budget) -> list[Fact]:
+def _with_context(picked: list[Fact], inquiry: Inquiry, budget: Budget) -> list[Fact]:
     """Add what the picked facts are about: a record's name, the sentence that "she" points back to."""
     facts = dict.fromkeys(picked)
     room = budget.picked * 5 // 4 - sum(map(_length, picked))
     for other in (other for fact in picked for other in _context(fact, is_wide=budget is WIDE)):
-        if other not in facts and analysis.inquiry.is_current(other) and _length(other) <= max(room, 6):
+        if other not in facts and inquiry.is_current(other) and _length(other) <= max(room, 6):
+            facts[other] = None
+            room -= _length(other)
+    for other in (other for fact in picked[:_FIRST_FEW] if budget is WIDE for other in _fellows(fact)):
+        if other not in facts and inquiry.is_current(other) and _length(other) <= room:
             facts[other] = None
             room -= _length(other)
     return list(facts)
@@ -126,10 +161,24 @@ def _context(fact: Fact, *, is_wide: bool) -> Iterator[Fact]:
     siblings = fact.source.facts
     if fact.is_field:
         yield from (record.facts[0] for record in fact.record.lineage() if record.facts)
-        if is_list_member(fact) and fact.record.parent and len(fact.record.parent.children) <= _SHORT_LIST:
-            members = (member for row in fact.record.parent.children for member in row.facts)
-            yield from (member for member in members if member.keys == fact.keys)
-    elif fact.position and (is_wide or PRONOUNS.intersection(fact.words[:2])):
+        if is_list_member(fact):
+            yield from _column(fact)
+    elif fact.position and PRONOUNS.intersection(fact.words[:2]):
         yield siblings[fact.position - 1]
-    if is_wide and not fact.is_field:
-        yield from siblings[fact.position + 1 : fact.position + 2]
+    if is_wide and not fact.is_field and fact.source.evidence.kind not in _ASIDES:
+        yield from siblings[max(fact.position - 1, 0) : fact.position + 2]
+
+
+def _fellows(fact: Fact) -> Iterator[Fact]:
+    """The values that could be mistaken for this one: the same field of other rows, its record's others."""
+    if fact.is_field:
+        yield from _column(fact)
+        if len(fact.record.facts) <= _SMALL_RECORD:
+            yield from (other for other in fact.record.facts if other.is_field)
+
+
+def _column(fact: Fact) -> Iterator[Fact]:
+    rows = fact.record.parent.children if fact.record.parent else []
+    for row in rows if len(rows) <= _SHORT_LIST else ():
+        if cells := [cell for cell in row.facts if cell.keys == fact.keys]:
+            yield from (row.facts[0], *cells)
