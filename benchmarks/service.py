@@ -9,6 +9,7 @@ import argparse
 import http.client
 import json
 import os
+import random
 import re
 import statistics
 import subprocess
@@ -18,33 +19,43 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from datetime import date, timedelta
 from pathlib import Path
 
 import sayso
+from benchmarks.common import SHARED, read_rows
 from sayso.fields import Decision
 from sayso.formats import read_runs
 from sayso.store import Store, cells, reports, tables
 
 CHECKS_A_SECOND, PAGE_MS, CLIENTS = 200, 100, 16
 MINUTE = 60_000
+SYSTEM = "You are the support agent of a lighting shop. Items can be returned within 30 days."
+GOODS = ("Desk lamp", "Bulb", "Floor lamp", "Dimmer", "Lantern", "Shade", "Wall light", "Cable", "Spotlight")
 
 
 def transcript(number):
-    """A tool call and a three-claim answer. One in ten gets the total wrong."""
-    order = {
-        "order": number,
-        "status": "shipped",
-        "carrier": "DHL",
-        "total_usd": 41.5,
-        "items": ["lamp", "bulb"],
-    }
-    call = {"id": "call_1", "type": "function", "function": {"name": "get_order", "arguments": "{}"}}
-    total = "41.50" if number % 10 else "410.00"
-    answer = f"Order {number} has shipped. The carrier is DHL. The total is ${total}."
+    """The shape of examples/transcript.json, with its own id, date, goods and prices, so no cache can answer.
+
+    Of three claims, one is beyond the rules. One answer in ten gets the total wrong.
+    """
+    draw = random.Random(number)
+    day = date(2031, 1, 1) + timedelta(draw.randrange(3000))
+    items = [{"name": name, "price": draw.randrange(100, 30_000) / 100} for name in draw.sample(GOODS, 2)]
+    total = round(sum(item["price"] for item in items), 2)
+    order = {"order_id": number, "status": "shipped", "shipped_on": str(day), "items": items}
+    result = json.dumps(order | {"total": total, "currency": "USD"})
+    call = {"name": "get_order", "arguments": json.dumps({"order_id": number})}
+    answer = (
+        f"Thanks for waiting! Your order {number} shipped on {day:%B} {day.day}. "
+        f"The {items[0]['name'].lower()} comes with a lifetime warranty. "
+        f"The total was ${total if number % 10 else total + 18:.2f}. Is there anything else I can help with?"
+    )
     messages = [
-        {"role": "user", "content": f"Where is order {number}?"},
-        {"role": "assistant", "tool_calls": [call]},
-        {"role": "tool", "tool_call_id": "call_1", "content": json.dumps(order)},
+        {"role": "system", "content": SYSTEM},
+        {"role": "user", "content": f"Where is my order {number}, and what did I pay?"},
+        {"role": "assistant", "tool_calls": [{"id": "call_1", "type": "function", "function": call}]},
+        {"role": "tool", "tool_call_id": "call_1", "content": result},
         {"role": "assistant", "content": answer},
     ]
     return {"id": f"support-chat-{number}", "messages": messages}
@@ -117,16 +128,18 @@ def fetch(connection, path, body=None):
     return content
 
 
-def checks_a_second(addresses, first, count):
+def checks_a_second(addresses, rows):
+    bodies = [json.dumps(row).encode() for row in rows]
+
     def send(client):
         with closing(http.client.HTTPConnection(addresses[client % len(addresses)])) as connection:
-            for number in range(first + client, first + count, CLIENTS):
-                fetch(connection, "/v1/check", json.dumps(transcript(number)).encode())
+            for body in bodies[client::CLIENTS]:
+                fetch(connection, "/v1/check", body)
 
     began = time.perf_counter()
     with ThreadPoolExecutor(CLIENTS) as pool:
         list(pool.map(send, range(CLIENTS)))
-    return count / (time.perf_counter() - began)
+    return len(bodies) / (time.perf_counter() - began)
 
 
 def pages(store, count):
@@ -184,6 +197,7 @@ def main():
     parser.add_argument("--verifier", default="rules")
     parser.add_argument("--processes", type=int, default=1, help="how many services share the store")
     given = parser.parse_args()
+    turns = read_rows(SHARED / "data" / "agent-turns.jsonl")
     with (
         tempfile.TemporaryDirectory() as folder,
         Store(location := given.store or f"{folder}/sayso.db") as store,
@@ -198,9 +212,10 @@ def main():
             logs = [Path(folder, f"{number}.log") for number in range(given.processes)]
             addresses = [stack.enter_context(serving(location, given.verifier, log)) for log in logs]
             timed = list(page_times(addresses[0], pages(store, given.reports)))
-            checks_a_second(addresses, 10**6, CLIENTS)
-            rate = checks_a_second(addresses, 2 * 10**6, given.checks)
-        if sum(store.count_reports().values()) != given.reports + CLIENTS + given.checks:
+            checks_a_second(addresses, map(transcript, range(10**6, 10**6 + CLIENTS)))
+            rate = checks_a_second(addresses, map(transcript, range(2 * 10**6, 2 * 10**6 + given.checks)))
+            turn_rate = checks_a_second(addresses, turns)
+        if sum(store.count_reports().values()) != given.reports + CLIENTS + given.checks + len(turns):
             sys.exit("a check was acknowledged and not stored")
     print("median  slowest")
     for path, median, slowest in timed:
@@ -209,6 +224,8 @@ def main():
     print(f"Slowest page, median of 9: {worst:.0f} ms (target {PAGE_MS})")
     setting = f"{given.verifier}, {CLIENTS} clients, {given.processes} process{'es' * (given.processes > 1)}"
     print(f"Stored checks a second, {setting}: {rate:.0f} (target {CHECKS_A_SECOND})")
+    size = statistics.mean(len(json.dumps(turn)) for turn in turns) / 1000
+    print(f"The same for {len(turns)} real agent turns, of {size:.0f} kB on average: {turn_rate:.0f}")
     return int(worst > PAGE_MS or rate < CHECKS_A_SECOND)
 
 
