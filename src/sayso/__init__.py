@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sayso.api.check import acheck, check
-    from sayso.api.fields import verify_fields
+    from sayso.api.fields import FieldReport, verify_fields
     from sayso.api.retry import acheck_with_retry, check_with_retry
     from sayso.gate.report import Report
     from sayso.records.errors import InputError, SaysoError, VerifierUnavailableError
 
 __version__ = "0.1.0"
 __all__ = [
+    "FieldReport",
     "InputError",
     "Report",
     "SaysoError",
@@ -26,6 +27,7 @@ __all__ = [
 
 # Each name is imported on first use, so that importing sayso costs nothing.
 _HOMES = {
+    "FieldReport": "sayso.api.fields",
     "InputError": "sayso.records.errors",
     "Report": "sayso.gate.report",
     "SaysoError": "sayso.records.errors",

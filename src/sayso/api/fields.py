@@ -50,7 +50,12 @@ class FieldReport:
     @cached_property
     def fields(self) -> tuple[Field, ...]:
         """In input order, all `pending`."""
-        return group_fields(row for row in self.rows if isinstance(row, Proposal))
+        return group_fields(self.proposals)
+
+    @property
+    def proposals(self) -> tuple[Proposal, ...]:
+        """The verified values, as `Store.add_proposals` takes them."""
+        return tuple(row for row in self.rows if isinstance(row, Proposal))
 
     @property
     def errors(self) -> tuple[BadRow, ...]:

@@ -1,6 +1,7 @@
 """The Composer: writes the answer that is safe to show, from allowed material alone."""
 
-from sayso.compose.composer import compose
+from sayso.compose.composer import compose as compose
 from sayso.compose.options import ComposeOptions
 
-__all__ = ["ComposeOptions", "compose"]
+# Only these are public. The names imported `as` themselves are for the rest of Sayso, and may change.
+__all__ = ["ComposeOptions"]

@@ -3,11 +3,19 @@
 from sayso.fields.candidate import Location, ReviewCandidate
 from sayso.fields.decision import Decision
 from sayso.fields.field import AlreadyDecidedError, Field
-from sayso.fields.presenter import VERIFIER_NOTICE, CandidateView, FieldView, Place, Statement, present_field
-from sayso.fields.proposal import Proposal, group_fields
+from sayso.fields.presenter import VERIFIER_NOTICE as VERIFIER_NOTICE
+from sayso.fields.presenter import (
+    CandidateView,
+    FieldView,
+    Place,
+    Statement,
+    present_field,
+)
+from sayso.fields.proposal import Proposal
+from sayso.fields.proposal import group_fields as group_fields
 
+# Only these are public. The names imported `as` themselves are for the rest of Sayso, and may change.
 __all__ = [
-    "VERIFIER_NOTICE",
     "AlreadyDecidedError",
     "CandidateView",
     "Decision",
@@ -18,6 +26,5 @@ __all__ = [
     "Proposal",
     "ReviewCandidate",
     "Statement",
-    "group_fields",
     "present_field",
 ]

@@ -1,7 +1,11 @@
 """Readers that turn files and other tools' formats into runs."""
 
-from sayso.formats.files import Row, read_rows
+from sayso.formats.files import Row as Row
+from sayso.formats.files import read_rows as read_rows
 from sayso.formats.limits import Limits
-from sayso.formats.runs import FORMATS, is_list_of_runs, read_runs
+from sayso.formats.runs import FORMATS as FORMATS
+from sayso.formats.runs import is_list_of_runs as is_list_of_runs
+from sayso.formats.runs import read_runs
 
-__all__ = ["FORMATS", "Limits", "Row", "is_list_of_runs", "read_rows", "read_runs"]
+# Only these are public. The names imported `as` themselves are for the rest of Sayso, and may change.
+__all__ = ["Limits", "read_runs"]

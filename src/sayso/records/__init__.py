@@ -14,8 +14,8 @@ from sayso.records.port import (
     SupportVerdict,
     SupportVerifier,
     VerifierIdentity,
-    identify,
 )
+from sayso.records.port import identify as identify
 from sayso.records.record import (
     CandidateVerification,
     build_candidate_verification,
@@ -24,23 +24,23 @@ from sayso.records.record import (
 from sayso.records.runner import (
     DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
     MAX_SUPPORT_VERIFIER_TIMEOUT_MS,
-    Outcome,
-    acall_verifier,
-    aprepare_verifier,
     arun_support_verifier,
-    call_verifier,
-    check_timeout,
     prepare_verifier,
     run_support_verifier,
 )
+from sayso.records.runner import Outcome as Outcome
+from sayso.records.runner import acall_verifier as acall_verifier
+from sayso.records.runner import aprepare_verifier as aprepare_verifier
+from sayso.records.runner import call_verifier as call_verifier
+from sayso.records.runner import check_timeout as check_timeout
 
+# Only these are public. The names imported `as` themselves are for the rest of Sayso, and may change.
 __all__ = [
     "DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS",
     "MAX_SUPPORT_VERIFIER_TIMEOUT_MS",
     "CandidateVerification",
     "InapplicableRecord",
     "InputError",
-    "Outcome",
     "RejectedEntry",
     "SaysoError",
     "SupportEvidence",
@@ -50,14 +50,9 @@ __all__ = [
     "VerificationFold",
     "VerifierIdentity",
     "VerifierUnavailableError",
-    "acall_verifier",
-    "aprepare_verifier",
     "arun_support_verifier",
     "build_candidate_verification",
-    "call_verifier",
-    "check_timeout",
     "fold_candidate_verifications",
-    "identify",
     "prepare_verifier",
     "run_support_verifier",
     "validate_candidate_verification",

@@ -1,4 +1,4 @@
-"""The HTTP service."""
+"""The HTTP service. Its routes are public, and these names are not."""
 
 from sayso.server.app import create_app
 from sayso.server.service import Service

@@ -2,13 +2,11 @@
 
 from sayso.store.errors import NotFoundError, StoreError, StoreUnavailableError
 from sayso.store.paging import Page
-from sayso.store.results import Deleted, FieldSummary, Imported, ReportSummary, StoredField, StoredReport
+from sayso.store.results import FieldSummary, ReportSummary, StoredField, StoredReport
 from sayso.store.store import Store
 
 __all__ = [
-    "Deleted",
     "FieldSummary",
-    "Imported",
     "NotFoundError",
     "Page",
     "ReportSummary",
