@@ -12,13 +12,16 @@ from tests.gate.test_docs import blocks
         ("retries.md", 0, None),
         ("testing.md", 0, None),
         ("formats.md", 0, None),
+        ("batches.md", 0, None),
+        ("store.md", 0, None),
         ("hooks.md", 0, "pydantic_ai"),
         ("hooks.md", 1, "langchain"),
         ("hooks.md", 2, "agents"),
         ("mcp.md", 0, "mcp"),
     ],
 )
-def test_the_example_runs(page, number, needs):
+def test_the_example_runs(page, number, needs, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     if needs:
         pytest.importorskip(needs, reason=f"needs the extra that installs {needs}")
     code = blocks(page, "python")[number]
