@@ -52,7 +52,7 @@ def read_field_row(row: Mapping[str, Any], sources: Sequence[SupportEvidence] = 
     given = _known_members(row)
     name, subject = _name(given, "field"), _name(given, "subject")
     if "field" not in given:
-        raise InputError("field is missing. For an extracted object, give its source too")
+        raise InputError("field is missing. For an extracted object, give its source too (--source)")
     if name is None:
         raise InputError("field is empty")
     if "value" not in given:

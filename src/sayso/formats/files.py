@@ -38,6 +38,7 @@ _UNREADABLE = {
         b"\x1f\x8b",
     ): "is compressed, and not just by gzip; unpack it",
     (b"%PDF-",): "is a PDF, which can only be evidence (--evidence) or a source (--source)",
+    (b"SQLite format 3\0",): "is a SQLite database, not rows; `sayso records export` prints a store's rows",
 }
 _log = logging.getLogger("sayso.formats")
 
@@ -118,7 +119,7 @@ def _suffix(path: str) -> str:
 def _read_stream(
     source: str, stream: Any, is_csv: bool, limits: Limits, unpack: Unpack | None, columns: Columns | None
 ) -> Iterator[Row]:
-    start = stream.peek(8)
+    start = stream.peek(16)
     if start.startswith(b"PAR1"):
         if isinstance(stream, gzip.GzipFile):
             raise InputError("is Parquet inside gzip; unpack it")
@@ -136,8 +137,8 @@ def _read_stream(
 
 
 def _with_hint(row: Row) -> Row:
-    is_first_fault = row.error and row.line == 1
-    return row.refused(f"{row.error}. If this is CSV, say so with --from csv") if is_first_fault else row
+    hint = "If this is CSV, say so with --from csv. Plain text goes in --answer, --evidence or --source"
+    return row.refused(f"{row.error}. {hint}") if row.error and row.line == 1 else row
 
 
 def _as_packed(rows: Iterator[Row], stream: Any) -> Iterator[Row]:
