@@ -3,12 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import Any
 
 from sayso.gate.port import Evidence
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.lexicon import kinship, synonyms
 from sayso_verifiers.reading.moments import Moment, find_now
+from sayso_verifiers.reading.once import once
 from sayso_verifiers.reading.sources import read_source
 from sayso_verifiers.reading.updates import mark_replaced
 from sayso_verifiers.reading.words import FUNCTION_WORDS
@@ -19,7 +21,7 @@ _PREFIX = 4
 
 
 class EvidenceIndex:
-    """Every fact of a run. It does not change once built, so claims and threads can share it."""
+    """Every fact of a run. Its facts do not change once built, so claims and threads can share it."""
 
     def __init__(self, evidence: tuple[Evidence, ...], conventions: Conventions) -> None:
         self.conventions = conventions
@@ -31,6 +33,8 @@ class EvidenceIndex:
         self.by_value: dict[Hashable, list[Fact]] = defaultdict(list)
         self.field_words: set[str] = set()
         """The words of short values, which name things as the words of a sentence do not."""
+        self.asides: dict[Hashable, Any] = {}
+        """What the rules made of text that several claims lean on, such as the question or a heading."""
         self.size = 0
         for source in self.sources:
             for fact in (*source.arguments, *source.facts):
@@ -54,7 +58,7 @@ class EvidenceIndex:
         for key in {key for value in fact.values for key in value_keys(value)}:
             self.by_value[key].append(fact)
 
-    @cached_property
+    @once
     def now(self) -> tuple[Fact, Moment] | None:
         """The current time, where the evidence gives it."""
         return find_now(self.by_value.get("date", ()))

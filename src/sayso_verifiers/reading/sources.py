@@ -4,8 +4,9 @@ import ast
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from sayso.gate.port import Evidence
 from sayso_verifiers.reading.facts import Fact, FactKind, Group, Record, Source
@@ -22,6 +23,7 @@ _NULLS = frozenset(("null", "none", "n/a"))
 _MOST_FIELD_WORDS = 12
 _DEEPEST = 100
 _LONGEST_REPR = 1_000_000
+_LONGEST_REMEMBERED = 500
 _CURRENCY_CODE = re.compile(r"[A-Za-z]{3}")
 _AMOUNT_NAMES = word_set("amount price total subtotal cost fee balance tax value")
 _REPORTS = word_set("status state details info history policy summary lookup search list log")
@@ -35,8 +37,7 @@ class _Number(str):
     """A JSON number as it was written."""
 
 
-@dataclass(frozen=True)
-class _Place:
+class _Place(NamedTuple):
     """Where the reader stands in a structure."""
 
     record: Record
@@ -72,6 +73,7 @@ def _label_bare_result(source: Source) -> None:
         source.facts[0].label = (words | source.tool_words) - FUNCTION_WORDS - READING_VERBS
 
 
+@lru_cache(maxsize=1000)
 def _changes(tool: str) -> bool:
     words = stems(spaced(tool))
     verb = next((word for word in words if word in READING_VERBS | CHANGING_VERBS), None)
@@ -160,7 +162,7 @@ class _Reader:
         if not isinstance(value, dict | list | tuple):
             nested = _parse(value) if isinstance(value, str) else None
             if nested:
-                self._walk(nested, replace(place, depth=place.depth + 1))
+                self._walk(nested, place._replace(depth=place.depth + 1))
             else:
                 self._scalar(value, place)
         elif not value:
@@ -190,9 +192,9 @@ class _Reader:
             if heading and (key == heading or _are_cells(member, members[heading])):
                 continue
             if isinstance(measured, str) and key in ("value", "amount", "quantity"):
-                inner = replace(inner, unit=unit_of_name(f"({measured})") or inner.unit)
+                inner = inner._replace(unit=unit_of_name(f"({measured})") or inner.unit)
             if priced and inner.unit is None and name_stems(str(key)) & _AMOUNT_NAMES:
-                inner = replace(inner, unit=str(currency).upper())
+                inner = inner._replace(unit=str(currency).upper())
             self._walk(member, inner)
 
     def _rows(self, members: list[tuple[Any, Any]], place: _Place, names: Sequence[str] = ()) -> None:
@@ -200,13 +202,13 @@ class _Reader:
         rows = []
         for key, member in members:
             rows.append(Record(place.record))
-            inner = replace(place.inside(key), record=rows[-1])
+            inner = place.inside(key)._replace(record=rows[-1])
             if isinstance(key, str):
-                self._scalar(key, replace(inner, keys=place.keys))
+                self._scalar(key, inner._replace(keys=place.keys))
             if isinstance(member, dict):
-                inner = replace(inner, keys=(), outer_label=outer)
+                inner = inner._replace(keys=(), outer_label=outer)
             if isinstance(member, list | tuple) and member and not any(isinstance(c, dict) for c in member):
-                self._cells(member, names, replace(inner, outer_label=outer))
+                self._cells(member, names, inner._replace(outer_label=outer))
             else:
                 self._walk(member, inner)
         if not self._is_argument:
@@ -218,7 +220,7 @@ class _Reader:
         for number, cell in enumerate(cells):
             place = row.inside(number)
             if names:
-                place = replace(place, keys=(names[number],), unit=unit_of_name(names[number]))
+                place = place._replace(keys=(names[number],), unit=unit_of_name(names[number]))
             self._walk(cell, place)
 
     def _scalar(self, value: Any, place: _Place) -> None:
@@ -238,14 +240,13 @@ class _Reader:
             self._add("scalar", text, place)
         else:
             for sentence in sentences(text):
-                self._add("sentence", sentence.text, replace(place, record=Record(place.record)))
+                self._add("sentence", sentence.text, place._replace(record=Record(place.record)))
 
     def _add(self, kind: FactKind, text: str, place: _Place, conventions: Conventions | None = None) -> Fact:
-        values: list[Value] = []
-        if kind in ("scalar", "sentence"):
-            values = read_values(text, conventions or self._conventions)
-        if kind == "scalar" and place.unit:
-            values = [_in_unit(value, place.unit) for value in values]
+        read = _remembered_content if len(text) <= _LONGEST_REMEMBERED else _content
+        unit = place.unit if kind == "scalar" else None
+        has_content = kind in ("scalar", "sentence")
+        words, values = read(text, conventions or self._conventions, unit) if has_content else ((), ())
         fact = Fact(
             source=self._source,
             record=place.record,
@@ -255,14 +256,23 @@ class _Reader:
             keys=place.keys,
             label=key_stems(place.keys),
             outer_label=place.outer_label,
-            words=stems(text) if kind in ("scalar", "sentence") else (),
-            values=tuple(values),
+            words=words,
+            values=values,
             is_argument=self._is_argument,
             position=len(self._facts),
         )
         self._facts.append(fact)
         place.record.facts.append(fact)
         return fact
+
+
+def _content(text: str, habits: Conventions, unit: str | None) -> tuple[tuple[str, ...], tuple[Value, ...]]:
+    values = read_values(text, habits)
+    return stems(text), tuple([_in_unit(value, unit) for value in values] if unit else values)
+
+
+# Rows repeat their cells, and an agent's runs repeat its prompt.
+_remembered_content = lru_cache(maxsize=10_000)(_content)
 
 
 def _in_unit(value: Value, unit: str) -> Value:

@@ -12,6 +12,7 @@ from snowballstemmer.english_stemmer import EnglishStemmer
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])"
 _WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:['’]{_LETTER}+)?")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)?")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$")
 _LONGEST_STEMMED = 30
@@ -71,12 +72,17 @@ def stem(word: str) -> str:
     return folded if stemmed in FUNCTION_WORDS else stemmed
 
 
+def _word_pattern(text: str) -> re.Pattern[str]:
+    """Both find the same words in ASCII, the simpler one several times faster."""
+    return _ASCII_WORD if text.isascii() else _WORD
+
+
 def read_words(text: str) -> list[Word]:
-    return [Word(stem(match[0]), *match.span()) for match in _WORD.finditer(text)]
+    return [Word(stem(match[0]), *match.span()) for match in _word_pattern(text).finditer(text)]
 
 
 def stems(text: str) -> tuple[str, ...]:
-    return tuple(map(stem, _WORD.findall(text)))
+    return tuple(map(stem, _word_pattern(text).findall(text)))
 
 
 def word_set(words: str) -> frozenset[str]:

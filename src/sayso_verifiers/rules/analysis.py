@@ -1,12 +1,12 @@
 """Everything that rules can show about one claim."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from sayso.gate.port import Claim, ClaimRequest
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.index import index_evidence
 from sayso_verifiers.reading.lexicon import ABSOLUTES, CARRIERS
+from sayso_verifiers.reading.once import once
 from sayso_verifiers.reading.statement import read_statement
 from sayso_verifiers.reading.words import NEGATIONS, Word, find_run, stems, word_set
 from sayso_verifiers.rules.arithmetic import CUES
@@ -48,7 +48,7 @@ class Analysis:
 
     inquiry: Inquiry
 
-    @cached_property
+    @once
     def groundings(self) -> list[Grounding]:
         if self._is_crowded:
             return [look_up(mention) for mention in self.inquiry.mentions]
@@ -56,31 +56,31 @@ class Analysis:
         left = [m for m in self.inquiry.mentions if not any(start <= m.start < end for start, end in covered)]
         return ground(self.inquiry, left)
 
-    @cached_property
+    @once
     def flags(self) -> list[Finding]:
         return list(check_flags(self.inquiry))
 
-    @cached_property
+    @once
     def quotes(self) -> list[Finding]:
         return list(check_quotes(self.inquiry))
 
-    @cached_property
+    @once
     def outcomes(self) -> list[Finding]:
         """What the calls' outcomes, the rows and the dates say of the claim."""
         return [finding for check in (() if self._is_crowded else _CHECKS) for finding in check(self.inquiry)]
 
-    @cached_property
+    @once
     def supports(self) -> list[Finding]:
         found = [grounding.finding for grounding in self.groundings if grounding.status == "found"]
         return [
             finding for finding in (*self.outcomes, *self.flags, *self.quotes, *found) if finding.supports
         ]
 
-    @cached_property
+    @once
     def faults(self) -> list[Finding]:
         return [finding for finding in self.objections if finding.is_sure]
 
-    @cached_property
+    @once
     def objections(self) -> list[Finding]:
         """Every finding against the claim, sure or not."""
         if self._affirmed and self._affirmed.proof:
@@ -91,12 +91,12 @@ class Analysis:
         others += [*check_superseded(self.inquiry), *check_strays(self.inquiry, self.groundings)]
         return [*values, *(finding for finding in others if not finding.supports), *self._only_asked]
 
-    @cached_property
+    @once
     def facts(self) -> list[Fact]:
         """The facts behind the supporting findings."""
         return list(dict.fromkeys(fact for finding in self.supports for fact in finding.facts))
 
-    @cached_property
+    @once
     def unexplained(self) -> list[Word]:
         """The claim's words that no supporting finding, nor the records that it rests on, accounts for."""
         inquiry = self.inquiry
@@ -119,7 +119,7 @@ class Analysis:
             if names.isdisjoint(inquiry.kin(word.stem)) and not any(a <= word.start < b for a, b in spans)
         ]
 
-    @cached_property
+    @once
     def proof(self) -> Finding | None:
         """Support that needs no judgement: the same words, or fields that account for the whole claim."""
         shown = find_verbatim(self.inquiry) or self._denial
@@ -158,11 +158,11 @@ class Analysis:
         """Weighing values against each other is slow for a long list, so these are only looked up."""
         return len(self.inquiry.mentions) > _MOST_MENTIONS
 
-    @cached_property
+    @once
     def _glosses(self) -> list[Gloss]:
         return glosses(self.inquiry)
 
-    @cached_property
+    @once
     def _affirmed(self) -> "Analysis | None":
         """For a bare "no", the analysis of "yes"."""
         statement = self.inquiry.statement

@@ -170,7 +170,7 @@ def _with_near_matches(inquiry: Inquiry, mention: Mention) -> Mention:
     facts = (*fields, *inquiry.near_sentences[:_NEAREST_SENTENCES])
     matches = {f: match_in(value, f) for f in facts if may_count(f, value, inquiry.statement.text)}
     near = {fact: match for fact, match in matches.items() if match and match != "different"}
-    return replace(mention, facts=near | mention.facts)
+    return mention.held_by(near | mention.facts)
 
 
 def _is_about(inquiry: Inquiry, mention: Mention, fact: Fact) -> bool:

@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Literal
 
 from sayso.gate.port import Claim
 from sayso_verifiers.reading.facts import Fact, Record, Source
 from sayso_verifiers.reading.index import EvidenceIndex
 from sayso_verifiers.reading.lexicon import CARRIERS, PAST, PROPOSED, SUPPOSING, kinship
+from sayso_verifiers.reading.once import once
 from sayso_verifiers.reading.statement import Statement
 from sayso_verifiers.reading.voices import asserts_state, is_attributed_to_user, user_voice
 from sayso_verifiers.reading.words import FUNCTION_WORDS, Word, stems
@@ -30,6 +30,7 @@ _NEW_IN_NAME = re.compile(r"(?<=[a-z,:] )New(?= [A-Z])")
 _MOST_NEAR_RECORDS = 40
 _MOST_LABEL_HITS = 200
 _MOST_SENTENCES = 60
+_MOST_ASIDES = 64
 
 Scope = Literal["all", "near", "claim"]
 """Which names count: any, all but the question's, or only those in the claim itself."""
@@ -58,35 +59,39 @@ class Inquiry:
         self._fits: dict[Hashable, float] = {}
         self._labels: dict[tuple[int, int] | None, dict[str, float]] = {}
 
-    def about(self, text: str, preceding: tuple[str, ...] = ()) -> "Inquiry":
+    def about(self, text: str) -> "Inquiry":
         """The same inquiry into other text of the answer, such as a heading or an earlier claim."""
-        claim = Claim("", text, self.statement.claim.evidence_ids, preceding=preceding, form="item")
-        return Inquiry(Statement(claim, "", text), self.index)
+        asides, cited = self.index.asides, self.statement.claim.evidence_ids
+        aside: Inquiry | None = asides.get((text, cited))
+        if aside is None:
+            if len(asides) >= _MOST_ASIDES:
+                asides.clear()
+            statement = Statement(Claim("", text, cited, form="item"), "", text)
+            aside = asides[text, cited] = Inquiry(statement, self.index)
+        return aside
 
-    @cached_property
+    @once
     def sources(self) -> list[Source]:
         return [source for source in self.index.sources if source.id in self._cited]
 
-    @cached_property
+    @once
     def mentions(self) -> list[Mention]:
         return [
-            replace(
-                mention, facts={fact: match for fact, match in mention.facts.items() if self.may_use(fact)}
-            )
+            mention.held_by({fact: match for fact, match in mention.facts.items() if self.may_use(fact)})
             for mention in read_mentions(self.statement, self.index)
         ]
 
-    @cached_property
+    @once
     def heading_words(self) -> frozenset[str]:
         return frozenset(word for heading in self.statement.claim.headings for word in stems(heading))
 
-    @cached_property
+    @once
     def is_about_past(self) -> bool:
         return (
             bool((self.statement.stems | self.heading_words) & PAST) or {"from", "to"} <= self.statement.stems
         )
 
-    @cached_property
+    @once
     def is_proposal(self) -> bool:
         """Whether it restates what the user wants or said, and not how things stand."""
         texts = (self.statement.text, *self.statement.claim.headings)
@@ -192,7 +197,7 @@ class Inquiry:
             self._labels[key] = dict(weights)
         return self._labels[key]
 
-    @cached_property
+    @once
     def near_fields(self) -> list[Fact]:
         """The fields that the claim may be about: those of the records it names, or named by key."""
         weights: dict[Record, float] = defaultdict(float)
@@ -210,7 +215,7 @@ class Inquiry:
             found += [fact for source in self.sources for fact in source.facts]
         return [fact for fact in dict.fromkeys(found) if fact.is_field and self.is_current(fact)]
 
-    @cached_property
+    @once
     def search_terms(self) -> dict[str, float]:
         """The claim's words, and more lightly its context's, weighted by their rarity in the evidence."""
         statement = self.statement
@@ -222,7 +227,7 @@ class Inquiry:
         }
         return {w: weight * self.index.rarity(w) for w, weight in weights.items() if w not in FUNCTION_WORDS}
 
-    @cached_property
+    @once
     def near_sentences(self) -> list[Fact]:
         """The sentences that share most with the claim, best first."""
         scores: dict[Fact, float] = defaultdict(float)
@@ -236,7 +241,7 @@ class Inquiry:
         usable = (fact for fact in ranked if self.is_current(fact))
         return [fact for fact, _ in zip(usable, range(_MOST_SENTENCES), strict=False)]
 
-    @cached_property
+    @once
     def anchors(self) -> list[Anchor]:
         claim = self.statement.claim
         context = [(text, _HEADING * 0.8**up) for up, text in enumerate(reversed(claim.headings))]
@@ -247,11 +252,11 @@ class Inquiry:
         if self.statement.question:
             context.append((self.statement.question, 1.0 if self.statement.is_short_answer else _QUESTION))
         around = [
-            replace(anchor, weight=anchor.weight * weight, span=None)
+            Anchor(anchor.weight * weight, anchor.records, anchor.holders, anchor.keys, None)
             for text, weight in context
-            for anchor in self.about(text)._own_anchors()
+            for anchor in self.about(text)._own_anchors
         ]
-        return [*self._own_anchors(), *around]
+        return [*self._own_anchors, *around]
 
     def same_record_siblings(self) -> Iterator[str]:
         """The "Label: value" items above this one, back to where a label comes round again."""
@@ -265,14 +270,15 @@ class Inquiry:
             labels.add(_label_of(text))
             yield text
 
-    def _own_anchors(self) -> Iterator[Anchor]:
+    @once
+    def _own_anchors(self) -> list[Anchor]:
         named = [mention for mention in self.mentions if self.names_record(mention)]
-        for mention in named:
-            yield from _anchor(mention.facts, (mention.start, mention.end), 1.0)
+        found = [each for m in named for each in _anchor(m.facts, (m.start, m.end), 1.0)]
         for word in self.statement.content:
             is_key = word.start < self.statement.label_end and word.stem in self.index.by_label
             if not is_key and not any(mention.start <= word.start < mention.end for mention in named):
-                yield from _anchor(self.index.by_word.get(word.stem, ()), (word.start, word.end), 0.7)
+                found += _anchor(self.index.by_word.get(word.stem, ()), (word.start, word.end), 0.7)
+        return found
 
     def names_record(self, mention: Mention) -> bool:
         """A number names a record only after its field's name, as in "order 81"."""
@@ -290,11 +296,11 @@ class Inquiry:
             before.is_content and any(kinship(before.stem, name) for name in names)
         )
 
-    @cached_property
+    @once
     def _is_attributed(self) -> bool:
         return is_attributed_to_user(" ".join([*self.statement.claim.headings, self.statement.text]))
 
-    @cached_property
+    @once
     def _asserts_state(self) -> bool:
         return asserts_state(self.statement.text) and not self.is_proposal
 

@@ -44,6 +44,9 @@ class Mention:
     facts: dict[Fact, Match]
     """The facts that hold it as written."""
 
+    def held_by(self, facts: dict[Fact, Match]) -> "Mention":
+        return Mention(self.text, self.start, self.end, self.value, facts)
+
     @property
     def is_id(self) -> bool:
         """Whether it is an id, which may be all capital letters."""
@@ -232,11 +235,12 @@ def _phrases(statement: Statement, index: EvidenceIndex) -> Iterator[Mention]:
     words = [word for word in statement.words if word.start >= statement.label_end]
     months = (word for word in words if word.start and statement.text[word.start : word.end] == "May")
     free = {*statement.content, *months}
+    said = tuple(word.stem for word in words)
     at = 0
     while at < len(words):
-        for length in range(min(MOST_PHRASE_WORDS, len(words) - at), 0, -1):
-            run = words[at : at + length]
-            facts = index.by_phrase.get(tuple(word.stem for word in run))
+        longest = min(MOST_PHRASE_WORDS, len(words) - at) if said[at] in index.field_words else 0
+        for length in range(longest, 0, -1):
+            run, facts = words[at : at + length], index.by_phrase.get(said[at : at + length])
             if facts and _OPENS_NAME.match(statement.text, run[0].start):
                 # The "Las" of "Las Vegas" is not the code LAS.
                 facts = [fact for fact in facts if not is_code(fact.text)]

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 # dimension -> canonical name -> (size in the dimension's base unit, spellings).
 # "_" is a space, and a final "*" also allows a plural "s".
@@ -220,6 +221,7 @@ def _convert_temperature(amount: Decimal, from_unit: str, to_unit: str) -> Decim
     return {"°C": celsius, "°F": celsius * 9 / 5 + 32, "K": celsius + freezing}.get(to_unit)
 
 
+@lru_cache(maxsize=10_000)
 def unit_of_name(name: str) -> str | None:
     """The unit that a field's name gives: "s" for "duration_seconds", "kg" for "Weight (kg)"."""
     name = name[-200:]
