@@ -8,7 +8,7 @@ from sayso.evaluation.truth import Label, read_truth
 from sayso.formats import read_runs
 from sayso.gate.plan import claims_of
 from sayso.gate.port import ClaimRequest, Span
-from sayso_verifiers.local.judging import Case, read_premises
+from sayso_verifiers.local.case import Case, read_premises
 from sayso_verifiers.nli import NliModel
 from sayso_verifiers.rules.analysis import analyse
 from scripts.combiner.rows import Row, fitting_rows
@@ -35,8 +35,9 @@ def read_examples(source: str, model: NliModel) -> Iterator[Example]:
         (run,) = read_runs(row)
         request = ClaimRequest(run.question, claims_of(run), run.evidence)
         cases = [Case(analyse(claim, request)) for claim in request.claims]
-        for stage in (0, 1):
-            read_premises(model, [case for case in cases if not case.is_settled_by_rule], stage)
+        asked = [case for case in cases if case.is_readable and not case.is_settled_by_rule]
+        read_premises(model, asked, stage=0)
+        read_premises(model, [case for case in asked if not case.is_read_enough], stage=1)
         truth = read_truth(row)
         label = truth if isinstance(truth, Label) else Label(not truth.may_pass)
         marked = [any(_overlap(claim.span, span) for span in label.spans) for claim in request.claims]

@@ -1,7 +1,6 @@
 """The labelled rows that the combiner is fitted on. None is from a held-out document."""
 
 import json
-import random
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,18 +13,17 @@ ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "benchmarks" / "cases"
 DATA = ROOT.parent / "shared" / "data"
 
-# The most rows taken from each set's fit half. Long answers cost the model minutes.
-PUBLIC_SETS = {
-    "summedits": 330,
-    "factcheck-gpt": 450,
-    "wice": 200,
-    "expertqa": 260,
-    "ragtruth-qa": 150,
-    "ragtruth-summary": 160,
-    "infotabs": 420,
-    "ragtruth-data2txt": 130,
-}
-SETS = (*PUBLIC_SETS, "agent-turns", "cases")
+PUBLIC_SETS = (
+    "ragtruth-qa",
+    "ragtruth-summary",
+    "ragtruth-data2txt",
+    "summedits",
+    "wice",
+    "expertqa",
+    "factcheck-gpt",
+    "infotabs",
+)
+SETS = (*PUBLIC_SETS, "ragtruth-trainsplit", "agent-turns", "cases")
 
 
 def fitting_rows(name: str) -> list[Row]:
@@ -35,9 +33,7 @@ def fitting_rows(name: str) -> list[Row]:
     if name == "agent-turns":
         rows += _labelled_turns("airline", "transcripts-tau-airline")
         rows += _labelled_turns("search", "transcripts-hotpotqa-search")
-    rows = [row for row in rows if in_fit_half(row)]
-    random.Random(0).shuffle(rows)
-    return rows[: PUBLIC_SETS.get(name)]
+    return [row for row in rows if in_fit_half(row)]
 
 
 def _labelled_turns(labels: str, transcripts: str) -> Iterator[Row]:

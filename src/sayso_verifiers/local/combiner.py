@@ -1,4 +1,4 @@
-"""A fitted logistic model over one claim's signals. scripts/fit_combiner.py writes its weights."""
+"""A fitted logistic model over one claim's signals. `python -m scripts.combiner` writes its weights."""
 
 import hashlib
 import json
@@ -6,19 +6,24 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Literal
 
 from sayso_verifiers.local.signals import Signals
+
+Setting = Literal["calls", "short", "long"]
+"""What a claim is checked against: tool results, text that the model reads whole, or longer text."""
 
 
 @dataclass(frozen=True)
 class Combiner:
-    bias: float
-    weights: dict[str, float]
+    weights: dict[Setting, dict[str, float]]
+    """Each setting's weights by signal, and its `bias`."""
     digest: str
 
-    def log_odds(self, signals: Signals) -> float:
+    def log_odds(self, setting: Setting, signals: Signals) -> float:
         """Above zero, the claim is more like the supported ones that it was fitted on."""
-        return self.bias + sum(weight * signals[name] for name, weight in self.weights.items())
+        known = signals | {"bias": 1.0}
+        return sum(weight * known[name] for name, weight in self.weights[setting].items())
 
 
 def as_score(log_odds: float) -> float:
@@ -27,6 +32,5 @@ def as_score(log_odds: float) -> float:
 
 @cache
 def load_combiner() -> Combiner:
-    stored = files(__package__).joinpath("weights.json").read_bytes()
-    fitted = json.loads(stored)
-    return Combiner(fitted["bias"], fitted["weights"], hashlib.sha256(stored).hexdigest()[:8])
+    weights = json.loads(files(__package__).joinpath("weights.json").read_bytes())
+    return Combiner(weights, hashlib.sha256(json.dumps(weights).encode()).hexdigest()[:8])

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from sayso_verifiers.local.premise import Premise
-from sayso_verifiers.local.signals import Signals, new_words
-from sayso_verifiers.nli import Judgement
+from sayso.gate.port import Verification
+from sayso_verifiers.local.case import Case
+from sayso_verifiers.local.novelty import drops_hedge, new_words
 from sayso_verifiers.reading.lexicon import CARRIERS
-from sayso_verifiers.rules.analysis import Analysis
 from sayso_verifiers.rules.findings import Finding, gravest
 from sayso_verifiers.rules.wording import find_overstatement
 
@@ -18,7 +17,8 @@ _IN_ONE_PASSAGE = 0.8
 _MOST_NAMED_WORDS = 6
 
 
-def label_supported(analysis: Analysis, premise: Premise) -> Finding:
+def label_supported(case: Case) -> Finding:
+    analysis, premise = case.analysis, case.best_premise
     facts = tuple(dict.fromkeys([*analysis.facts, *premise.facts[:2]]))
     inferred = [
         finding.detail for finding in analysis.supports if finding.verification == "reasonable_inference"
@@ -45,23 +45,28 @@ def label_supported(analysis: Analysis, premise: Premise) -> Finding:
     return Finding("reasonable_inference", f"it follows from several passages of {sources}", tuple(shown[:3]))
 
 
-def could_contradict(analysis: Analysis, signals: Signals) -> bool:
-    """Whether the claim is plain enough, and the evidence near enough, to trust the model's "contradiction"."""
-    statement = analysis.inquiry.statement
+def could_contradict(case: Case) -> bool:
+    """Whether the claim is plain enough, and the evidence near enough, to trust a "contradiction"."""
+    statement, signals = case.analysis.inquiry.statement, case.signals
     size = max(len(statement.content), 1)
     is_near = signals["far_share"] * size <= _MOST_WORDS_APART and signals["far_share"] < _OFF_THE_SUBJECT
     return is_near and len(statement.words) <= _LONGEST_CONTRADICTED
 
 
-def label_unsupported(
-    analysis: Analysis, premise: Premise, signals: Signals, judgement: Judgement | None
-) -> Finding:
-    nearest = premise.facts[:2]
+def is_denied(case: Case) -> bool:
+    """Whether the model is sure, of each premise that it has read, that it says otherwise."""
+    least = min((judgement.contradiction for judgement in case.judgements), default=0.0)
+    return least >= _SURE_CONTRADICTION and could_contradict(case)
+
+
+def label_unsupported(case: Case) -> Finding:
+    analysis, signals = case.analysis, case.signals
+    nearest = tuple(fact for fact in case.best_premise.facts if not fact.is_argument)[:2]
     objection = gravest(analysis.faults) or gravest(analysis.objections)
     weaker = find_overstatement(analysis.inquiry)
-    if weaker and weaker.explains and not analysis.faults:
+    if weaker and (weaker.explains or drops_hedge(analysis.inquiry)) and not analysis.faults:
         return weaker
-    if judgement and judgement.contradiction >= _SURE_CONTRADICTION and could_contradict(analysis, signals):
+    if is_denied(case):
         is_unknown = any(fact.kind == "null" for finding in analysis.objections for fact in finding.facts)
         if nearest and not is_unknown:
             return Finding("contradicted", f"the evidence says otherwise: {nearest[0].describe()}", nearest)
@@ -70,7 +75,8 @@ def label_unsupported(
     ):
         return Finding("external_unknown", "no evidence touches the subject")
     if objection:
-        return replace(objection, verification="unsupported", facts=objection.facts or nearest[:1])
+        label: Verification = "overstated" if objection.verification == "overstated" else "unsupported"
+        return replace(objection, verification=label, facts=objection.facts or nearest[:1])
     text = analysis.inquiry.statement.text
     unseen = list(dict.fromkeys(text[word.start : word.end] for word in new_words(analysis)))
     if weaker and len(unseen) <= _MOST_WORDS_APART:

@@ -49,7 +49,8 @@ class LocalVerifier:
         _ = self._model
 
     def check_claims(self, request: ClaimRequest) -> VerifierOutput:
-        return {"claim_checks": Judge(self._model, load_combiner(), self._threshold).check(request)}
+        judge = Judge(self._model, load_combiner(), self._threshold, self._rules.conventions)
+        return {"claim_checks": judge.check(request)}
 
     def verify(self, input: SupportInput) -> dict[str, Any]:
         return self._fields.verify(input)

@@ -12,7 +12,9 @@ _YES_OR_NO = re.compile(
     re.IGNORECASE,
 )
 _WH_WORD = re.compile(r"\b(?:how (?:many|much)|how \w+|who|whom|what|which|where|when)\b", re.IGNORECASE)
-_DETERMINERS = frozenset("the a an my our your this that these those both any all".split())
+_DETERMINERS = frozenset(
+    ["the", "a", "an", "my", "our", "your", "this", "that", "these", "those", "both", "any", "all"]
+)
 _SPEAKER = {"i": "you", "my": "your", "me": "you", "am": "are", "we": "you", "our": "your"}
 _LONGEST_QUESTION = 400
 _LONGEST_SUBJECT = 6
@@ -58,7 +60,13 @@ def fill_in(question: str, answer: str) -> str:
     rest = asked[match.end() :].split()
     inverted = next((at for at, word in enumerate(rest[:3]) if word.lower() in AUXILIARIES), None)
     is_subject = match[0].lower() in ("who", "which", "what") and "do" not in {w[:2] for w in rest[:3]}
-    if is_subject and match[0].lower() == "which" and not match.start() and inverted != 0 and rest[:1] != ["of"]:
+    if (
+        is_subject
+        and match[0].lower() == "which"
+        and not match.start()
+        and inverted != 0
+        and rest[:1] != ["of"]
+    ):
         verb = next((at for at, word in enumerate(rest[:_LONGEST_SUBJECT]) if word in AUXILIARIES), None)
         return " ".join([answer, "is the", *([*rest[:verb], "that", *rest[verb:]] if verb else rest)]) + "."
     if match.start() or inverted is None or is_subject:

@@ -13,7 +13,8 @@ from sayso_verifiers.values import Quantity, Value, read_values
 
 _SEGMENT_END = re.compile(r"[,;](?!\d)|\b(?:and|but|while|whereas|or)\b")
 _CLAUSE_END = re.compile(
-    r";|\b(?:but|however|while|whereas|although|though|because|since|yet|which|despite|so|as (?:it|they|there))\b"
+    r";|\b(?:but|however|while|whereas|although|though|because|since|yet|which|despite|so)\b"
+    r"|\bas (?:it|they|there)\b"
     r"|\b(?:it|they|there)['’](?:s|re)\b"
     r"|(?:,|\band\b)(?= (?:and )?(?:also |it |they |there |you |i |we |he |she |the \w+ )?"
     r"(?:is|are|was|were|has|have|had|does|do|did|can|will|offers?|provides?|accepts?)(?:n['’]t)?\b)",
@@ -25,7 +26,7 @@ _SUBJECT = re.compile(
     r"(?=(?:is|was|has|are|were|have|had|will|[a-z]+ed) )"
 )
 _OPENING_PRONOUN = re.compile(r"(?:(It|They)|Its|Their)\b(?!['’])")
-_SPEAKERS = frozenset("i me my we our you your".split())
+_SPEAKERS = frozenset(["i", "me", "my", "we", "our", "you", "your"])
 _VERB = re.compile(r"\w [a-z]{2,}(?:ed|s) \w|\w [a-z]{3,}ed\.")
 _LEAD_IN = re.compile(r"\b(?:here|following|follows?|below|steps|details|summary|include)\b", re.IGNORECASE)
 _ENUMERATORS = word_set("option step part leg segment choice alternative method passage item")
@@ -159,7 +160,7 @@ class Statement:
 
     def _with_antecedent(self) -> str:
         pronoun = _OPENING_PRONOUN.match(self.text)
-        if pronoun is None or self.text.startswith(("It is ", "It was ")) and " to " in self.text:
+        if pronoun is None or (self.text.startswith(("It is ", "It was ")) and " to " in self.text):
             return self.text
         for earlier in reversed(self.claim.preceding):
             if earlier.partition(" ")[0].lower() not in PRONOUNS:

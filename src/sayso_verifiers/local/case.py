@@ -1,0 +1,95 @@
+"""One claim on its way to a decision: what the rules found, and what the model has read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sayso_verifiers.local.combiner import Setting
+from sayso_verifiers.local.language import is_english
+from sayso_verifiers.local.novelty import drops_hedge
+from sayso_verifiers.local.premise import CLOSE, WIDE, Premise, build_premise
+from sayso_verifiers.local.signals import Signals, rule_signals
+from sayso_verifiers.nli import Judgement, NliModel
+from sayso_verifiers.rules.analysis import Analysis
+
+_ENTAILED = 0.9
+_DENIED = 0.9
+_NOT_ENTAILED = 0.1
+_LONGEST_PLAIN_CLAIM = 16
+_MOSTLY_NEW = 0.5
+
+
+@dataclass
+class Case:
+    analysis: Analysis
+    readings: list[tuple[Premise, Judgement]] = field(default_factory=list)
+
+    @cached_property
+    def premises(self) -> tuple[Premise, Premise]:
+        """The closest evidence, then more of it."""
+        return build_premise(self.analysis, CLOSE), build_premise(self.analysis, WIDE)
+
+    @cached_property
+    def signals(self) -> Signals:
+        return rule_signals(self.analysis, *self.premises)
+
+    @cached_property
+    def setting(self) -> Setting:
+        if any(source.evidence.kind == "invocation" for source in self.analysis.inquiry.sources):
+            return "calls"
+        return "short" if self.premises[1].is_whole else "long"
+
+    @cached_property
+    def is_readable(self) -> bool:
+        return is_english(self.analysis.inquiry.statement)
+
+    @property
+    def is_settled_by_rule(self) -> bool:
+        return bool(self.analysis.proof or self.analysis.faults)
+
+    @property
+    def judgements(self) -> list[Judgement]:
+        return [judgement for _, judgement in self.readings]
+
+    @property
+    def best(self) -> tuple[Premise, Judgement] | None:
+        return max(self.readings, key=lambda reading: reading[1].entailment, default=None)
+
+    @property
+    def best_premise(self) -> Premise:
+        return self.best[0] if self.best else self.premises[0]
+
+    @property
+    def is_read_enough(self) -> bool:
+        """One passage that entails a claim will do. One field will not: its neighbour may be meant."""
+        return self.setting != "calls" and any(j.entailment > _ENTAILED for j in self.judgements)
+
+    @property
+    def is_barred(self) -> bool:
+        """Whether it may not pass, whatever the combiner makes of it.
+
+        The combiner learns to overrule the model, which is too strict with long sentences and picked
+        evidence. With a plain claim and all of the evidence in view, the model is the better judge.
+        """
+        if self.best is None or self.analysis.faults:
+            return True
+        inquiry = self.analysis.inquiry
+        if len(inquiry.statement.words) > _LONGEST_PLAIN_CLAIM or not self.premises[1].is_whole:
+            return False
+        is_invented = self.best[1].entailment < _NOT_ENTAILED and self.signals["new_share"] >= _MOSTLY_NEW
+        return is_invented or all(j.contradiction > _DENIED for j in self.judgements) or drops_hedge(inquiry)
+
+
+def read_premises(model: NliModel, cases: Sequence[Case], stage: int) -> None:
+    """Have the model read each case's premise of this stage, unless it has, or the pair is too long."""
+    pairs = []
+    for case in cases:
+        premise, hypothesis = case.premises[stage], case.analysis.inquiry.statement.hypothesis
+        is_new = premise.facts and all(premise.text != read.text for read, _ in case.readings)
+        if is_new and model.count_tokens(premise.text) + model.count_tokens(hypothesis) <= model.max_tokens:
+            pairs.append((case, premise, hypothesis))
+    judgements = model.judge([(premise.text, hypothesis) for _, premise, hypothesis in pairs])
+    for (case, premise, _), judgement in zip(pairs, judgements, strict=True):
+        if case.analysis.inquiry.statement.denied:
+            judgement = Judgement(judgement.contradiction, judgement.neutral, judgement.entailment)
+        case.readings.append((premise, judgement))
