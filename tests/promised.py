@@ -28,7 +28,7 @@ PYTHON = {
         "question original_answer non_claims",
         "Report.to_dict()",
         "Report.from_dict(stored)",
-        "FieldReport: fields errors proposals to_dicts __getitem__ __iter__ __len__",
+        "FieldReport: fields errors proposals to_dicts __contains__ __getitem__ __iter__ __len__",
         "SaysoError",
         "InputError",
         "VerifierUnavailableError",

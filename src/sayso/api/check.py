@@ -46,6 +46,7 @@ def check(
     Bad output and a failing verifier lower the verdict and are never raised. Raises `InputError` for input
     of the wrong shape or past `limits`, and `VerifierUnavailableError` if the verifier cannot be set up.
     """
+    check_compose(compose)
     to_check = read_run(run, answer, evidence, question, structured=structured, format=format, limits=limits)
     chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
     rewriter = load_rewriter(rewrite, verifier, chosen)
@@ -76,6 +77,7 @@ async def acheck(
     """`check` without blocking the caller's event loop. The caller's cancellation propagates."""
     from asyncio import to_thread
 
+    check_compose(compose)
     to_check = await to_thread(
         read_run, run, answer, evidence, question, structured=structured, format=format, limits=limits
     )
@@ -85,6 +87,12 @@ async def acheck(
     if rewriter is None:
         return report
     return await arewrite_answer(report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose)
+
+
+def check_compose(compose: object) -> None:
+    """Raise `InputError` now, and not after the verifier has done its work."""
+    if not isinstance(compose, ComposeOptions | None):
+        raise InputError("compose must be a sayso.compose.ComposeOptions")
 
 
 def read_run(
@@ -104,6 +112,8 @@ def read_run(
     has_parts = any(part is not None for part in (answer, evidence, question))
     if (run is None) != has_parts:
         raise InputError("give either a run or a list of messages, or answer= and evidence=")
+    if isinstance(run, PathLike):
+        raise InputError("give the file's JSON, not its path; `sayso check` reads files")
     limits = check_limits(limits)
     if isinstance(run, Run):
         check_runs([run], limits)

@@ -71,6 +71,9 @@ class FieldReport:
     def __len__(self) -> int:
         return len(self.fields)
 
+    def __contains__(self, wanted: object) -> bool:
+        return any(wanted in (field.name, field) for field in self.fields)
+
     def __getitem__(self, key: int | str) -> Field:
         if isinstance(key, int):
             return self.fields[key]

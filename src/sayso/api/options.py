@@ -3,6 +3,7 @@
 from os import PathLike
 from typing import TypedDict
 
+from sayso.api.check import check_compose
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
 from sayso.api.rewrite import Rewrite, load_rewriter
 from sayso.compose import ComposeOptions
@@ -31,6 +32,7 @@ def check_options(options: CheckOptions) -> None:
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
     check_timeout(options.get("timeout_ms", DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS))
     check_limits(options.get("limits"))
+    check_compose(options.get("compose"))
     named = options.get("verifier", DEFAULT_VERIFIER)
     verifier = load_verifier(
         named,

@@ -38,6 +38,10 @@ class Decision:
         if self.reason is not None:
             wire.label(self.reason, "reason")
         if self.action in ("accept", "edit"):
+            if self.candidate_id is None:
+                raise InputError(
+                    f"{self.action} needs a candidateId: the id of the candidate that it is about"
+                )
             wire.label(self.candidate_id, "candidateId")
         elif self.candidate_id is not None:
             raise InputError(f"{self.action} is about the whole field and names no candidate")

@@ -1,6 +1,7 @@
 """Reads Sayso's own shapes: the run, and the answer and claim rows that are short forms of it."""
 
 from collections.abc import Mapping
+from os import PathLike
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
@@ -14,6 +15,8 @@ from sayso.gate.shapes import Id, JsonText, Shape, Text, json_text, read_shape
 def _passage(value: object) -> str:
     if value is None or isinstance(value, bool | int | float):
         raise ValueError("must be a string, an object or a list")
+    if isinstance(value, PathLike):  # Otherwise the claims would be checked against the file's name.
+        raise ValueError("must be the file's text, not its path")
     return json_text(value)
 
 
