@@ -38,7 +38,7 @@ def test_an_option_goes_only_to_those_that_take_it_and_one_must():
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("recordid", "use local, recorded, rules"),
+        ("recordid", "use llm, local, recorded, rules"),
         ("no_such_module:X", "there is no module"),
         ("json:Nothing", "json has no Nothing"),
         ("checks/mine.py:X", "module:attr"),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from sayso.batch.counts import counted
 from sayso.cli.terminal import one_line
 
 Figures = Mapping[str, Any]
@@ -44,13 +45,13 @@ def _summary(name: str, figures: Figures, abstained: str) -> tuple[str, str, str
 
 def _heading(figures: Figures) -> Iterator[str]:
     yield one_line(figures["file"])
-    about = [_count(figures["rows"], "row")]
+    about = [counted(figures["rows"], "row")]
     if figures["split"]:
         about.append(f"from the {figures['split']} half")
     if figures["limit"] and figures["rows"] + figures["bad_rows"] >= figures["limit"]:
         about.append(f"sampled with seed {figures['seed']}")
     if figures["bad_rows"]:
-        about.append(f"{_count(figures['bad_rows'], 'bad row')} left out")
+        about.append(f"{counted(figures['bad_rows'], 'bad row')} left out")
     if figures["stored_reports"]:
         about.append(f"{figures['stored_reports']:,} from stored reports")
     if figures["facts_only"]:
@@ -79,7 +80,7 @@ def _scores(labelled: Figures) -> Iterator[tuple[str, str]]:
     elif labelled["interval"] is None:
         about = "too few documents for an interval"
     else:
-        about = f"95% interval {_range(labelled['interval'])}, {_count(labelled['documents'], 'document')}"
+        about = f"95% interval {_range(labelled['interval'])}, {counted(labelled['documents'], 'document')}"
     yield "Balanced accuracy", f"{_number(labelled['balanced_accuracy'])} ({about})"
     if labelled["f1"] is not None:
         baseline = _number(labelled["f1_flag_everything"])
@@ -104,7 +105,7 @@ def _cases(cases: Figures) -> Iterator[tuple[str, str]]:
 def _abstentions(figures: Figures) -> Iterator[str]:
     abstentions, labelled = figures["abstentions"], figures["labelled"]
     reasons = ", ".join(f"{one_line(reason)} {count:,}" for reason, count in abstentions["reasons"].items())
-    yield f"  Abstained on {_count(abstentions['rows'], 'row')}, which count as neither passed nor caught."
+    yield f"  Abstained on {counted(abstentions['rows'], 'row')}, which count as neither passed nor caught."
     if abstentions["partly_judged_rows"]:
         yield f"  {abstentions['partly_judged_rows']:,} more had an abstention, but were decided without it."
     yield f"  Reasons, by claim or field verifier: {reasons}."
@@ -131,10 +132,6 @@ def _table(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "  ") -> 
     for row in rows:
         cells = (cell.ljust(widths[i]) if i < left else cell.rjust(widths[i]) for i, cell in enumerate(row))
         yield (indent + "  ".join(cells)).rstrip()
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _part(part: int, whole: int) -> str:

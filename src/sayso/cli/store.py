@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 
 import typer
 
+from sayso.batch.counts import counted
 from sayso.cli import options
 
 if TYPE_CHECKING:
@@ -76,13 +77,13 @@ def import_(files: options.Files, store: Location = DEFAULT_STORE, as_json: opti
                 if result.error:
                     session.bad_row(row, f"not imported: {row.error or result.error}")
                 elif result.invalid_records:
-                    failed = _count(result.invalid_records, "record")
+                    failed = counted(result.invalid_records, "record")
                     session.bad_row(row, f"{failed} failed validation; kept, and never shown as valid")
         if as_json:
             session.print_json(counts)
         else:
             others = f"{counts['already_there']:,} already there, {counts['refused']:,} refused"
-            session.print(f"Imported {_count(counts['imported'], 'line')}; {others}.")
+            session.print(f"Imported {counted(counts['imported'], 'line')}; {others}.")
 
 
 def _is_empty_file(path: str) -> bool:
@@ -132,9 +133,9 @@ def delete(
         if as_json:
             session.print_json(vars(gone))
         else:
-            counts = f"{_count(gone.runs, 'run')}, {_count(gone.fields, 'field')}"
+            counts = f"{counted(gone.runs, 'run')}, {counted(gone.fields, 'field')}"
             session.print(
-                f"{'Would delete' if dry_run else 'Deleted'} {counts} and {_count(gone.sources, 'source')}."
+                f"{'Would delete' if dry_run else 'Deleted'} {counts} and {counted(gone.sources, 'source')}."
             )
         for name in gone.unmatched:
             warn(f"nothing matches {name!r}")
@@ -183,7 +184,3 @@ def _write_csv(values: Iterable[Mapping[str, object]], out: TextIO) -> None:
     if isinstance(out, io.TextIOWrapper):
         out.reconfigure(encoding="utf-8")
     out.writelines(decided_csv(values))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
