@@ -12,6 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from sayso.batch.answers import AnswerJob, AnswerSummary
@@ -89,12 +91,17 @@ def judge(figures, is_met):
     return is_met
 
 
-def measure_evidence(verifier, shape, size):
+def one_large_run(verifier, shape, size, seed):
     cpu_seconds(verifier, [large_run(shape, 2000, 0)])
-    small, large = (
-        min(cpu_seconds(verifier, [large_run(shape, each, seed)]) for seed in (1, 2, 3))
-        for each in (size // 10, size)
-    )
+    return cpu_seconds(verifier, [large_run(shape, size, seed)])
+
+
+def measure_evidence(verifier, shape, size):
+    """The best of three, each in a new process: the collector would charge a run for what others left."""
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        timed = partial(pool.submit, one_large_run, verifier, shape)
+        pairs = [(timed(size // 10, seed).result(), timed(size, seed).result()) for seed in (1, 2, 3)]
+    small, large = map(min, zip(*pairs, strict=True))
     sizes = f"{size / 1e7:g} MB in {small:.3f} s, {size / 1e6:g} MB in {large:.3f} s"
     return judge(
         f"{verifier}, {shape} evidence: {sizes}, {large / small:.1f} times", large <= MOST_GROWTH * small

@@ -7,8 +7,10 @@ from typing import Any
 from sayso.gate.labels import LABELS
 from sayso.gate.port import Claim, Evidence
 from sayso.gate.report import ClaimCheck, UncheckedClaim
-from sayso.records import VerifierIdentity, build_candidate_verification
+from sayso.records import VerifierIdentity
 from sayso.records.digest import text_digest
+from sayso.records.port import SupportEvidence, SupportVerdict
+from sayso.records.record import bind_parts, canonical_time, seal
 
 
 class Ledger:
@@ -27,26 +29,16 @@ class Ledger:
         score: float | None = None,
     ) -> dict[str, Any]:
         """Return the record of one result, in its wire form."""
-        verdict: dict[str, Any]
         if isinstance(result, ClaimCheck):
-            verdict = {"result": LABELS[result.verification].record_result}
-            if score is not None:
-                verdict["score"] = score
+            said = SupportVerdict(LABELS[result.verification].record_result, score)
         else:
-            verdict = {"result": "abstain", "abstainReason": result.reason}
-        now = datetime.now(UTC)
-        return build_candidate_verification(self._input(run_id, claim), verifier, verdict, now).to_dict()
+            said = SupportVerdict.from_dict({"result": "abstain", "abstainReason": result.reason})
+        binding = bind_parts(f"{run_id}/{claim.id}", claim.text, self._evidence(claim))
+        return seal(binding, verifier, said, canonical_time(datetime.now(UTC))).to_dict()
 
-    def _input(self, run_id: str, claim: Claim) -> dict[str, Any]:
+    def _evidence(self, claim: Claim) -> list[SupportEvidence]:
         # A verifier gets all the evidence, cited or not, so the context binds all of it.
         citations = [vars(citation) for citation in claim.citations]
         whole = {**vars(claim), "citations": citations, "span": claim.span and vars(claim.span)}
         context = text_digest({"claim": whole, "run": self.digest})
-        return {
-            "candidateId": f"{run_id}/{claim.id}",
-            "value": claim.text,
-            "evidence": [
-                {"id": name, "excerpt": self._digests[name], "locator": "digest", "context": context}
-                for name in claim.evidence_ids
-            ],
-        }
+        return [SupportEvidence(name, self._digests[name], "digest", context) for name in claim.evidence_ids]

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from sayso.gate.port import Verification
 from sayso.gate.report import ClaimCheck, Fact
+from sayso.records.port import Result
 
 
 class Label(NamedTuple):
     meaning: str
     legacy: str
-    record_result: str
+    record_result: Result
 
 
 LABELS: dict[Verification, Label] = {

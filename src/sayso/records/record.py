@@ -1,6 +1,7 @@
 """The immutable record of what one verifier said: building it, and checking it on reload."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, ClassVar
@@ -12,6 +13,7 @@ from sayso.records.port import (
     AbstainReason,
     Method,
     Result,
+    SupportEvidence,
     SupportInput,
     SupportVerdict,
     VerifierIdentity,
@@ -84,18 +86,29 @@ class Binding:
 
 def bind(input: SupportInput) -> Binding:
     """Digest an input. Raises `InputError` if canonical JSON cannot carry it."""
-    evidence = sorted(input.evidence, key=lambda entry: utf16_order(entry.id))
-    digest = value_digest(input.value)
+    return bind_parts(input.candidate_id, input.value, input.evidence, input.value_type, input.target)
+
+
+def bind_parts(
+    candidate_id: str,
+    value: object,
+    entries: Iterable[SupportEvidence],
+    value_type: str | None = None,
+    target: str | None = None,
+) -> Binding:
+    """`bind` for parts that are already checked."""
+    evidence = sorted(entries, key=lambda entry: utf16_order(entry.id))
+    digest = value_digest(value)
     payload = {
-        "candidateId": input.candidate_id,
+        "candidateId": candidate_id,
         "valueDigest": digest,
-        "valueType": input.value_type,
-        "target": input.target,
+        "valueType": value_type,
+        "target": target,
         "evidence": [entry.to_dict() for entry in evidence],
     }
     payload = {key: member for key, member in payload.items() if member is not None}
     input_digest = text_digest({"domain": _INPUT_DOMAIN, "payload": payload})
-    return Binding(input.candidate_id, tuple(entry.id for entry in evidence), digest, input_digest)
+    return Binding(candidate_id, tuple(entry.id for entry in evidence), digest, input_digest)
 
 
 def seal(

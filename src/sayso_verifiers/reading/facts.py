@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -40,11 +40,17 @@ class Record:
 
     parent: Record | None
     facts: list[Fact] = field(default_factory=list)
-    children: list[Record] = field(default_factory=list)
+    _children: list[Record] | None = None
+    """Most hold none, and in large evidence their empty lists would slow the garbage collector."""
 
     def __post_init__(self) -> None:
         if self.parent:
-            self.parent.children.append(self)
+            self.parent._children = self.parent._children or []
+            self.parent._children.append(self)
+
+    @property
+    def children(self) -> Sequence[Record]:
+        return self._children or ()
 
     def lineage(self) -> Iterator[Record]:
         """This record, then each that holds it."""

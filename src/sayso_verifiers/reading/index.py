@@ -27,10 +27,10 @@ class EvidenceIndex:
         self.conventions = conventions
         self.sources = [read_source(item, conventions) for item in evidence]
         mark_replaced(self.sources)
-        self.by_word: dict[str, list[Fact]] = defaultdict(list)
+        self.by_word: dict[str, list[Fact]] = {}
         self.by_label: dict[str, list[Fact]] = defaultdict(list)
-        self.by_phrase: dict[tuple[str, ...], list[Fact]] = defaultdict(list)
-        self.by_value: dict[Hashable, list[Fact]] = defaultdict(list)
+        self.by_phrase: dict[tuple[str, ...], list[Fact]] = {}
+        self.by_value: dict[Hashable, list[Fact]] = {}
         self.field_words: set[str] = set()
         """The words of short values, which name things as the words of a sentence do not."""
         self.asides: dict[Hashable, Any] = {}
@@ -47,16 +47,17 @@ class EvidenceIndex:
 
     def _add(self, fact: Fact) -> None:
         self.size += 1
+        alone = [fact]
         for word in dict.fromkeys(fact.words):
             if word not in FUNCTION_WORDS:
-                self.by_word[word].append(fact)
+                _file(self.by_word, word, alone)
         for word in fact.label | fact.outer_label:
             self.by_label[word].append(fact)
         if fact.kind == "scalar" and len(fact.words) <= MOST_PHRASE_WORDS:
-            self.by_phrase[fact.words].append(fact)
+            _file(self.by_phrase, fact.words, alone)
             self.field_words.update(fact.words)
         for key in {key for value in fact.values for key in value_keys(value)}:
-            self.by_value[key].append(fact)
+            _file(self.by_value, key, alone)
 
     @once
     def now(self) -> tuple[Fact, Moment] | None:
@@ -73,6 +74,15 @@ class EvidenceIndex:
         candidates = sorted(synonyms(word) | self._by_prefix.get(word[:_PREFIX], set()))
         present = (c for c in candidates if c in self.by_word or c in self.by_label or c in self.tool_words)
         return {other: strength for other in present if (strength := kinship(word, other))}
+
+
+def _file(facts_by_key: dict[Any, list[Fact]], key: Hashable, alone: list[Fact]) -> None:
+    """Keys that only one fact has share one list: the garbage collector walks every list many times."""
+    held = facts_by_key.setdefault(key, alone)
+    if len(held) > 1:
+        held += alone
+    elif held is not alone:
+        facts_by_key[key] = held + alone
 
 
 def value_keys(value: Value) -> Iterator[Hashable]:

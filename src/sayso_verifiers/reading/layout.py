@@ -41,11 +41,13 @@ class Table:
 
 def read_layout(text: str) -> Iterator[Table | Piece]:
     """The tables and sentences of a text, in order."""
-    lines = [Piece(match[0].rstrip(), match.start()) for match in _LINE.finditer(text)]
+    lines = (Piece(match[0].rstrip(), match.start()) for match in _LINE.finditer(text))
     read_to = 0
     for shape, run in groupby(lines, key=_shape):
+        if shape is None:
+            continue
         block = list(run)
-        table = _table(shape, block) if shape and (len(block) > 1 or shape == "=") else None
+        table = _table(shape, block) if len(block) > 1 or shape == "=" else None
         if table:
             yield from sentences(text[read_to : block[0].start], read_to)
             yield table

@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -35,6 +35,8 @@ _JSON_NUMBERS = Conventions(decimal_comma=False)
 
 class _Number(str):
     """A JSON number as it was written."""
+
+    __slots__ = ()
 
 
 class _Place(NamedTuple):
@@ -170,9 +172,9 @@ class _Reader:
         elif place.depth > _DEEPEST:
             self._scalar(str(value), place)
         elif not isinstance(value, dict) and _is_heading(value[0]) and _has_figures(value[1:], value[0]):
-            self._rows(list(enumerate(value))[1:], place, value[0])
+            self._rows(enumerate(value[1:], 1), place, value[0])
         elif not isinstance(value, dict):
-            self._rows(list(enumerate(value)), place)
+            self._rows(enumerate(value), place)
         elif _is_keyed_list(value):
             self._rows([(str(key), member) for key, member in value.items()], place)
         else:
@@ -188,7 +190,7 @@ class _Reader:
         for key, member in members.items():
             inner = place.inside(str(key))
             if heading and _are_cells(member, members[heading]):
-                self._rows(list(enumerate(member)), inner, members[heading])
+                self._rows(enumerate(member), inner, members[heading])
             if heading and (key == heading or _are_cells(member, members[heading])):
                 continue
             if isinstance(measured, str) and key in ("value", "amount", "quantity"):
@@ -197,7 +199,7 @@ class _Reader:
                 inner = inner._replace(unit=str(currency).upper())
             self._walk(member, inner)
 
-    def _rows(self, members: list[tuple[Any, Any]], place: _Place, names: Sequence[str] = ()) -> None:
+    def _rows(self, members: Iterable[tuple[Any, Any]], place: _Place, names: Sequence[str] = ()) -> None:
         outer = place.outer_label | key_stems(place.keys)
         rows = []
         for key, member in members:
