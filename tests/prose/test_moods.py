@@ -23,6 +23,7 @@ def texts(answer, evidence=EVIDENCE):
     [
         ("Hello Dana!", "greeting"),
         ("Hi, Dana.", "greeting"),
+        ("It is impossible to provide an answer to the question.", "refusal"),
         ("Thank you for your patience, Dana.", "courtesy"),
         ("I’m sorry for the inconvenience.", "courtesy"),
         ("I understand that you want to cancel.", "courtesy"),

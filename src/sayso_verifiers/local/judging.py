@@ -14,7 +14,7 @@ from sayso_verifiers.rules.verifier import LONGEST_CLAIM, abstention
 from sayso_verifiers.values import Conventions
 
 _CERTAIN = Judgement(1.0, 0.0, 0.0)
-_CLEAR_PASS = 0.5
+_CLEAR_PASS = 1.25
 
 
 @dataclass(frozen=True)

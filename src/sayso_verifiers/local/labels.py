@@ -50,7 +50,11 @@ def could_contradict(case: Case) -> bool:
     statement, signals = case.analysis.inquiry.statement, case.signals
     size = max(len(statement.content), 1)
     is_near = signals["far_share"] * size <= _MOST_WORDS_APART and signals["far_share"] < _OFF_THE_SUBJECT
-    return is_near and len(statement.words) <= _LONGEST_CONTRADICTED
+    # In a few picked fields the model cannot see that a thing is absent, nor what a bare name answers.
+    is_bare = statement.is_short_answer or statement.claim.form != "sentence" or bool(statement.label_end)
+    is_unsafe = case.setting == "calls" and (is_bare or statement.is_negative or signals["from_asides"] > 0.5)
+    is_plain = len(statement.words) <= _LONGEST_CONTRADICTED and (case.premises[1].is_whole or not is_unsafe)
+    return is_near and is_plain
 
 
 def is_denied(case: Case) -> bool:
@@ -69,7 +73,7 @@ def label_unsupported(case: Case) -> Finding:
     if is_denied(case):
         is_unknown = any(fact.kind == "null" for finding in analysis.objections for fact in finding.facts)
         if nearest and not is_unknown:
-            return Finding("contradicted", f"the evidence says otherwise: {nearest[0].describe()}", nearest)
+            return _contradiction(case)
     if not nearest or (
         signals["new_share"] >= _OFF_THE_SUBJECT and not analysis.supports and not analysis.outcomes
     ):
@@ -83,3 +87,11 @@ def label_unsupported(case: Case) -> Finding:
         return weaker
     remark = f'; nothing in it has "{", ".join(unseen[:_MOST_NAMED_WORDS])}"' if unseen else ""
     return Finding("unsupported", f"the evidence is on the subject but does not say this{remark}", nearest)
+
+
+def _contradiction(case: Case) -> Finding:
+    """The model does not say which fact it went by. It is not one that the claim merely repeats."""
+    said = case.analysis.inquiry.statement.stems
+    shown = [fact for fact in case.best_premise.facts if not fact.is_argument]
+    differing = tuple(sorted(shown, key=lambda fact: said.issuperset(fact.words))[:2])
+    return Finding("contradicted", f"the evidence says otherwise: {differing[0].describe()}", differing)

@@ -6,7 +6,8 @@ from sayso_verifiers.reading.statement import Statement
 from sayso_verifiers.reading.words import FUNCTION_WORDS
 
 # Common function words of other languages in Latin script that are no English words.
-_FOREIGN_WORDS = """el los las es está están del una que por para con pero se su sus fue al en un la le les des du est sont
+_FOREIGN_WORDS = """el los las es está están del una que por para con pero se su sus fue al en un la le les
+    des du est sont
     une et pas ne dans pour avec sur il elle vous votre été der das ist sind nicht und ein eine wurde mit für
     auf von zu dem den im ihre ihr è di della che non sono gli lo não uma os em foi são da na het een niet van
     zijn och är att inte på er og ikke jest nie się bir ve değil yang dan tidak de"""

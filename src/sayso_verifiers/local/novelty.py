@@ -10,7 +10,8 @@ from sayso_verifiers.rules.wording import find_overstatement
 DISCOURSE = word_set(
     """passage article text document source author mention describe discuss explain highlight summary overall
     additionally finally first next addition example instance important customer reviewer user one another
-    various several many however despite regarding related aspect way like need help known also"""
+    various several many however despite regarding related aspect way like need help known also again
+    more similar question answer once then"""
 )
 _UNTELLING = CARRIERS | DISCOURSE
 _DOUBTS = HEDGES - word_set("some several few many most often usually generally typically")

@@ -39,7 +39,7 @@ class Budget:
 
 
 CLOSE = Budget(picked=55, whole=45, least_gain=0.25, asides=2)
-WIDE = Budget(picked=130, whole=190, least_gain=0.02, asides=4)
+WIDE = Budget(picked=180, whole=190, least_gain=0.02, asides=4)
 
 
 @dataclass(frozen=True)

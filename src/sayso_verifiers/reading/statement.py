@@ -142,6 +142,8 @@ class Statement:
         """Whether a number only counts the answer's own parts, as in "Option 2" or "Leg 1: ..."."""
         if not isinstance(value, Quantity) or value.unit or not 0 < value.amount <= _LARGEST_ENUMERATION:
             return False
+        if value.ordinal and any(word.stem in _ENUMERATORS for word in self.words_after(value.end)[:1]):
+            return True
         before = self.word_before(value.start)
         if before is None or self.text[before.end : value.start].strip(" #") or value.step != 1:
             return False

@@ -39,6 +39,11 @@ FUNCTION_WORDS = NEGATIONS | frozenset(
     themselves additionally furthermore moreover therefore thus hence s""".split()  # noqa: SIM905
 )
 
+# These hedge or strengthen a statement, as "like", "report" and "total" do not.
+_UNSTEMMED = frozenset(
+    """likely reportedly partly generally totally completely surely solely""".split()  # noqa: SIM905
+)
+
 _stemmer = EnglishStemmer()
 _stemmer_lock = threading.Lock()
 
@@ -64,7 +69,8 @@ def stem(word: str) -> str:
     if folded.endswith("n't") or folded == "cannot":
         return "not"
     folded = _CLITIC.sub("", folded)
-    if folded in FUNCTION_WORDS or not folded.isalpha() or len(folded) > _LONGEST_STEMMED:
+    is_kept = folded in FUNCTION_WORDS or folded in _UNSTEMMED
+    if is_kept or not folded.isalpha() or len(folded) > _LONGEST_STEMMED:
         return folded
     with _stemmer_lock:
         stemmed: str = _stemmer.stemWord(_IRREGULAR.get(folded, folded))

@@ -30,7 +30,7 @@ def find_verbatim(inquiry: Inquiry) -> Finding | None:
     """A sentence, or a whole clause that nothing around it qualifies, with the claim's very words."""
     statement = inquiry.statement
     said = _tokens(statement.text)
-    if statement.denied or statement.is_short_answer or len(said) < 2:
+    if statement.denied or statement.is_short_answer or not said or len(statement.words) < 2:
         return None
     for fact in inquiry.near_sentences[:_CANDIDATES]:
         if _tokens(fact.text) == said or _is_plain_clause(said, fact):

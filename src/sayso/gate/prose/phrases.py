@@ -84,6 +84,7 @@ FRAME = _any(
     r"|clarify|say) that",
     rf"(?:{_BE})?(?:sorry|glad|happy|pleased|afraid|delighted)(?: to (?:hear|learn|see|say|confirm))? that",
     rf"(?:{_BE})?(?:sorry|glad|afraid)(?: to (?:hear|learn|see))?(?= (?:your|the|there)\b)",
+    r"the answer to (?:the|your|this) (?:\w+ )?question is(?=:)",
     r"just so you know|for your (?:information|reference)(?=,)|the good news is(?: that)?",
 )
 """Introduces a clause that is asserted, or taken for granted."""
@@ -101,7 +102,7 @@ INTERJECTION = _any(
     r"(?:sure(?: thing)?|of course|certainly|absolutely|ok(?:ay)?|alright|all right|got it"
     r"|understood|noted|oh|ah"
     r"|no (?:problem|worries)(?: at all)?|great|perfect|wonderful|awesome|(?:great|good) (?:news|choice)"
-    rf"|sounds good|wait|hmm+|well|my pleasure|sorry|apologies|please){_END}",
+    rf"|sounds good|wait|hmm+|well|my pleasure|sorry|apologies|please|that(?:'s| is) it){_END}",
     r"(?:good|excellent|fine|right|fantastic)(?=[!,]\W*$)",
 )
 
@@ -175,6 +176,8 @@ SPEECH: dict[NonClaimKind, re.Pattern[str]] = {
         r"no (?:\w+ )?information (?:is|was)|it(?:'s| is) (?:not (?:clear|possible to (?:say|tell"
         r"|determine|answer))"
         r"|unclear) (?=from|based)",
+        r"it(?:'s| is) (?:not possible|impossible|difficult|hard) to (?:answer|(?:provide|give) (?:\w+ ){1,4}"
+        r"(?:answer|explanation))",
     ),
     "narration": _any(
         r"let me|let's|let us|allow me",
