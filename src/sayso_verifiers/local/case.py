@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from sayso_verifiers.local.combiner import Setting
 from sayso_verifiers.local.language import is_english
@@ -10,6 +9,7 @@ from sayso_verifiers.local.novelty import drops_hedge
 from sayso_verifiers.local.premise import CLOSE, WIDE, Premise, build_premise
 from sayso_verifiers.local.signals import Signals, rule_signals
 from sayso_verifiers.nli import Judgement, NliModel
+from sayso_verifiers.reading.once import once
 from sayso_verifiers.rules.analysis import Analysis
 
 _ENTAILED = 0.9
@@ -24,22 +24,22 @@ class Case:
     analysis: Analysis
     readings: list[tuple[Premise, Judgement]] = field(default_factory=list)
 
-    @cached_property
+    @once
     def premises(self) -> tuple[Premise, Premise]:
         """The closest evidence, then more of it."""
         return build_premise(self.analysis, CLOSE), build_premise(self.analysis, WIDE)
 
-    @cached_property
+    @once
     def signals(self) -> Signals:
         return rule_signals(self.analysis, *self.premises)
 
-    @cached_property
+    @once
     def setting(self) -> Setting:
         if any(source.evidence.kind == "invocation" for source in self.analysis.inquiry.sources):
             return "calls"
         return "short" if self.premises[1].is_whole else "long"
 
-    @cached_property
+    @once
     def is_readable(self) -> bool:
         return is_english(self.analysis.inquiry.statement)
 

@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from sayso.gate.port import Claim
 from sayso_verifiers.reading.lexicon import AUXILIARIES, PRONOUNS
+from sayso_verifiers.reading.once import once
 from sayso_verifiers.reading.questions import affirm, asks_for_something, fill_in, last_question, yes_or_no
 from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, Word, read_words, stems, word_set
 from sayso_verifiers.values import Quantity, Value, read_values
@@ -48,31 +48,31 @@ class Statement:
     denied: bool = False
     """The claim is that `text` is false."""
 
-    @cached_property
+    @once
     def words(self) -> list[Word]:
         return read_words(self.text)
 
-    @cached_property
+    @once
     def stems(self) -> frozenset[str]:
         return frozenset(word.stem for word in self.words)
 
-    @cached_property
+    @once
     def content(self) -> list[Word]:
         """The words that carry meaning, other than those inside values."""
         inside = {at for value in self._all_values for at in range(value.start, value.end)}
         return [word for word in self.words if word.is_content and word.start not in inside]
 
-    @cached_property
+    @once
     def values(self) -> list[Value]:
         return [value for value in self._all_values if not (self._enumerates(value) or self._is_idiom(value))]
 
-    @cached_property
+    @once
     def label_end(self) -> int:
         """Where the label of "Label: value" ends, or 0."""
         match = _LABELLED.match(self.text)
         return match.end() if match and len(match[1].split()) <= _SHORT_ANSWER_WORDS else 0
 
-    @cached_property
+    @once
     def is_short_answer(self) -> bool:
         """Whether it is a few words that mean something only with the question."""
         is_sentence = self.stems & (AUXILIARIES | PRONOUNS | _SPEAKERS) or _VERB.search(self.text)
@@ -81,11 +81,11 @@ class Statement:
         few = len(self.text.split()) <= _SHORT_ANSWER_WORDS and 2 * len(self.stems & asked) < len(self.words)
         return bare and few and asks_for_something(self.question) and self.text == self.claim.text
 
-    @cached_property
+    @once
     def refers_back(self) -> bool:
         return bool(self.claim.preceding) and any(word.stem in PRONOUNS for word in self.words[:3])
 
-    @cached_property
+    @once
     def hypothesis(self) -> str:
         """The claim as a sentence that stands alone."""
         if self.is_short_answer:
@@ -119,7 +119,7 @@ class Statement:
     def is_negative(self) -> bool:
         return self.denied or bool(self.stems & NEGATIONS)
 
-    @cached_property
+    @once
     def _all_values(self) -> list[Value]:
         # "Up to 20" names the limit itself: a limit of 5 does not bear it out.
         return [
@@ -129,12 +129,12 @@ class Statement:
             for value in read_values(self.text)
         ]
 
-    @cached_property
+    @once
     def _segment_ends(self) -> list[int]:
         inside = {at for value in self._all_values for at in range(value.start, value.end)}
         return [match.start() for match in _SEGMENT_END.finditer(self.text) if match.start() not in inside]
 
-    @cached_property
+    @once
     def _clause_ends(self) -> list[int]:
         return [match.start() for match in _CLAUSE_END.finditer(self.text)]
 
