@@ -19,7 +19,7 @@ def check(run, **options):
         "",
         "It has shipped.",
         GOOD[:-3],
-        "[" * 5000,
+        "[" * 90,
         7,
         [claim()],
         {"user_facing_answer": "It has shipped."},

@@ -40,10 +40,6 @@ class Verifiers:
         """The default comes first."""
         return tuple(self._for_answers)
 
-    @property
-    def field_names(self) -> tuple[str, ...]:
-        return tuple(self._for_fields)
-
     def for_answers(self, name: object = None) -> Any:
         """Return the named verifier or the default. Raises `InputError` if it is not enabled."""
         return _look_up(
