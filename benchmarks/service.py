@@ -61,6 +61,11 @@ def transcript(number):
     return {"id": f"support-chat-{number}", "messages": messages}
 
 
+def one_claim(number):
+    order = {"order_id": number, "status": "shipped", "total": number % 9000 / 100}
+    return {"answer": f"The total of order {number} is ${order['total']:.2f}.", "evidence": [order]}
+
+
 def seed_reports(store, count, verifier):
     """Store copies of twenty real reports, a minute apart, each with its own key and searchable id."""
     runs = [read_runs(transcript(number))[0] for number in range(1000, 1020)]
@@ -214,8 +219,9 @@ def main():
             timed = list(page_times(addresses[0], pages(store, given.reports)))
             checks_a_second(addresses, map(transcript, range(10**6, 10**6 + CLIENTS)))
             rate = checks_a_second(addresses, map(transcript, range(2 * 10**6, 2 * 10**6 + given.checks)))
+            light_rate = checks_a_second(addresses, map(one_claim, range(10**6, 10**6 + given.checks)))
             turn_rate = checks_a_second(addresses, turns)
-        if sum(store.count_reports().values()) != given.reports + CLIENTS + given.checks + len(turns):
+        if sum(store.count_reports().values()) != given.reports + CLIENTS + 2 * given.checks + len(turns):
             sys.exit("a check was acknowledged and not stored")
     print("median  slowest")
     for path, median, slowest in timed:
@@ -224,6 +230,7 @@ def main():
     print(f"Slowest page, median of 9: {worst:.0f} ms (target {PAGE_MS})")
     setting = f"{given.verifier}, {CLIENTS} clients, {given.processes} process{'es' * (given.processes > 1)}"
     print(f"Stored checks a second, {setting}: {rate:.0f} (target {CHECKS_A_SECOND})")
+    print(f"The same for an answer of one claim: {light_rate:.0f}")
     size = statistics.mean(len(json.dumps(turn)) for turn in turns) / 1000
     print(f"The same for {len(turns)} real agent turns, of {size:.0f} kB on average: {turn_rate:.0f}")
     return int(worst > PAGE_MS or rate < CHECKS_A_SECOND)
