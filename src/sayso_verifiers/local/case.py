@@ -34,10 +34,18 @@ class Case:
         return rule_signals(self.analysis, *self.premises)
 
     @once
+    def has_calls(self) -> bool:
+        return any(source.evidence.kind == "invocation" for source in self.analysis.inquiry.sources)
+
+    @property
+    def sees_all(self) -> bool:
+        return self.premises[1].is_whole
+
+    @property
     def setting(self) -> Setting:
-        if any(source.evidence.kind == "invocation" for source in self.analysis.inquiry.sources):
-            return "calls"
-        return "short" if self.premises[1].is_whole else "long"
+        if self.has_calls:
+            return "short_results" if self.sees_all else "long_results"
+        return "short_documents" if self.sees_all else "long_documents"
 
     @once
     def is_readable(self) -> bool:
@@ -62,7 +70,7 @@ class Case:
     @property
     def is_read_enough(self) -> bool:
         """One passage that entails a claim will do. One field will not: its neighbour may be meant."""
-        return self.setting != "calls" and any(j.entailment > _ENTAILED for j in self.judgements)
+        return not self.has_calls and any(j.entailment > _ENTAILED for j in self.judgements)
 
     @property
     def is_barred(self) -> bool:
@@ -74,10 +82,18 @@ class Case:
         if self.best is None or self.analysis.faults:
             return True
         inquiry = self.analysis.inquiry
-        if len(inquiry.statement.words) > _LONGEST_PLAIN_CLAIM or not self.premises[1].is_whole:
+        if len(inquiry.statement.words) > _LONGEST_PLAIN_CLAIM or not self.sees_all:
             return False
-        is_invented = self.best[1].entailment < _NOT_ENTAILED and self.signals["new_share"] >= _MOSTLY_NEW
-        return is_invented or all(j.contradiction > _DENIED for j in self.judgements) or drops_hedge(inquiry)
+        is_denied = all(judgement.contradiction > _DENIED for judgement in self.judgements)
+        return is_denied or self._is_invented(self.best[1].entailment) or drops_hedge(inquiry)
+
+    def _is_invented(self, entailment: float) -> bool:
+        """The model knows that Lisbon is in Portugal, and finds it entailed by any mention of Lisbon."""
+        new_share = self.signals["new_share"]
+        is_all_new = new_share == 1 and not (self.analysis.supports or self.analysis.inquiry.statement.values)
+        if is_all_new or self.signals["new_names"]:
+            return entailment < _ENTAILED
+        return new_share >= _MOSTLY_NEW and entailment < _NOT_ENTAILED
 
 
 def read_premises(model: NliModel, cases: Sequence[Case], stage: int) -> None:

@@ -10,8 +10,8 @@ from typing import Literal
 
 from sayso_verifiers.local.signals import Signals
 
-Setting = Literal["calls", "short", "long"]
-"""What a claim is checked against: tool results, text that the model reads whole, or longer text."""
+Setting = Literal["short_results", "long_results", "short_documents", "long_documents"]
+"""What a claim is checked against. Short evidence is what the model reads whole."""
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ class Judge:
     def _needs_more(self, case: Case) -> bool:
         if is_denied(case):
             return True
-        is_clear = case.setting != "calls" and self._log_odds(case) > self.threshold + _CLEAR_PASS
+        is_clear = not case.has_calls and self._log_odds(case) > self.threshold + _CLEAR_PASS
         return not (is_clear or case.is_read_enough) and self._could_pass(case)
 
     def _could_pass(self, case: Case) -> bool:

@@ -52,15 +52,22 @@ def could_contradict(case: Case) -> bool:
     is_near = signals["far_share"] * size <= _MOST_WORDS_APART and signals["far_share"] < _OFF_THE_SUBJECT
     # In a few picked fields the model cannot see that a thing is absent, nor what a bare name answers.
     is_bare = statement.is_short_answer or statement.claim.form != "sentence" or bool(statement.label_end)
-    is_unsafe = case.setting == "calls" and (is_bare or statement.is_negative or signals["from_asides"] > 0.5)
-    is_plain = len(statement.words) <= _LONGEST_CONTRADICTED and (case.premises[1].is_whole or not is_unsafe)
+    is_unsafe = case.has_calls and (is_bare or statement.is_negative or signals["from_asides"] > 0.5)
+    is_plain = len(statement.words) <= _LONGEST_CONTRADICTED and (case.sees_all or not is_unsafe)
     return is_near and is_plain
 
 
 def is_denied(case: Case) -> bool:
     """Whether the model is sure, of each premise that it has read, that it says otherwise."""
     least = min((judgement.contradiction for judgement in case.judgements), default=0.0)
-    return least >= _SURE_CONTRADICTION and could_contradict(case)
+    # The model cannot count or convert, so where the rules have checked a figure its "no" means little.
+    return least >= _SURE_CONTRADICTION and could_contradict(case) and not _has_checked_figure(case)
+
+
+def _has_checked_figure(case: Case) -> bool:
+    return any(finding.verification == "reasonable_inference" for finding in case.analysis.supports) and not (
+        case.analysis.objections or case.signals["new_share"]
+    )
 
 
 def label_unsupported(case: Case) -> Finding:
