@@ -2,9 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from sentencex import get_sentence_boundaries
@@ -15,6 +16,7 @@ _SETTING = re.compile(r'([^\W\d][\w.-]{0,39}+)=("[^"]{0,200}+"|[^\s",;]{1,200}+)
 _SETTINGS = re.compile(rf"(?:{_SETTING.pattern}(?:[,;]? ++|$)){{2,}}+")
 _SPACED_PROSE = re.compile(r"[a-z][.!?]  ")
 _RULE = re.compile(r"[\s|:+=-]+")
+_GAP = re.compile(r"(?<=\S)  +")
 _BREAK = re.compile(r"\n\s*")
 _WRAPPED = re.compile(r"(?:[^\W\d]|,)\s+[a-z]+[ ,.]")
 _PIECE = re.compile(r"\S.{0,398}(?:\s|$)|\S.{0,399}", re.DOTALL)
@@ -43,10 +45,10 @@ def read_layout(text: str) -> Iterator[Table | Piece]:
     """The tables and sentences of a text, in order."""
     lines = (Piece(match[0].rstrip(), match.start()) for match in _LINE.finditer(text))
     read_to = 0
-    for shape, run in groupby(lines, key=_shape):
+    for shape, run in groupby(_shaped(lines), key=itemgetter(0)):
         if shape is None:
             continue
-        block = list(run)
+        block = [line for _, line in run]
         table = _table(shape, block) if len(block) > 1 or shape == "=" else None
         if table:
             yield from sentences(text[read_to : block[0].start], read_to)
@@ -73,6 +75,33 @@ def _is_wrap(text: str, line_break: re.Match[str]) -> bool:
     return bool(_WRAPPED.match(f"{before} {text[line_break.end() : line_break.end() + 30]}"))
 
 
+def _shaped(lines: Iterable[Piece]) -> Iterator[tuple[str | None, Piece]]:
+    """In an aligned table, the row with the widest cell may have only one space after it."""
+    starts: list[int] = []
+    for line in lines:
+        shape = _shape(line)
+        if starts and shape is None and _fills(line, starts):
+            shape = " "
+        starts = (starts or _column_starts(line)) if shape == " " else []
+        yield shape, line
+
+
+def _column_starts(heading: Piece) -> list[int]:
+    return [gap.end() for gap in _GAP.finditer(heading.text)]
+
+
+def _fills(line: Piece, starts: list[int]) -> bool:
+    """Whether a word begins under each column's name."""
+    text = line.text
+    is_short = not text.endswith(".") and len(text[starts[-1] :].split()) <= _MOST_CELL_WORDS
+    return is_short and all(at < len(text) and text[at - 1] == " " != text[at] for at in starts)
+
+
+def _cut(line: Piece, starts: list[int]) -> list[Piece]:
+    edges = pairwise([len(line.text) - len(line.text.lstrip()), *starts, len(line.text)])
+    return [Piece(line.text[start:end].rstrip(), line.start + start) for start, end in edges]
+
+
 def _shape(line: Piece) -> str | None:
     """The separator that would make this line a row."""
     if "|" in line.text or ("+-" in line.text and _RULE.fullmatch(line.text)):
@@ -91,7 +120,12 @@ def _table(separator: str, lines: list[Piece]) -> Table | None:
         return _pairs(lines)
     if separator == "=":
         return Table([list(_settings(line)) for line in lines])
-    rows = [_cells(line, separator) for line in lines if not _RULE.fullmatch(line.text)]
+    starts = _column_starts(lines[0]) if separator == " " else []
+    rows = [
+        _cut(line, starts) if starts and _fills(line, starts) else _cells(line, separator)
+        for line in lines
+        if not _RULE.fullmatch(line.text)
+    ]
     if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows):
         return None
     names = [cell.text for cell in rows[0]]

@@ -64,6 +64,9 @@ _SYNONYMS = [
     customer client user member account
     employee staff headcount worker person
     baggage bag luggage
+    repository repo
+    attendance attendees spectators fans crowd
+    performance return growth gain yield
     succeed success successful pass ok complete done
     fail failure error unsuccessful
     delivery deliver eta arrive

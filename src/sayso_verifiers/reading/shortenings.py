@@ -21,7 +21,8 @@ _IN_KEYS = {
         recv:received rem:remaining req:request res:reservation rev:revenue secs:seconds sev:severity
         sched:schedule src:source subs:subscribers subj:subject svc:service sz:size tot:total ts:time
         txn:transaction ul:upload usr:user val:value ver:version vol:volume wt:weight yrs:years
-        auto:automatic""".split()  # noqa: SIM905
+        auto:automatic ytd:year jan:january feb:february mar:march apr:april jun:june jul:july aug:august
+        sep:september sept:september oct:october nov:november dec:december""".split()  # noqa: SIM905
     )
 }
 _LONGEST_CODE = 4

@@ -1,5 +1,6 @@
 """Everything that rules can show about one claim."""
 
+import re
 from dataclasses import dataclass, replace
 
 from sayso.gate.port import Claim, ClaimRequest
@@ -14,17 +15,29 @@ from sayso_verifiers.rules.attributes import check_attributes
 from sayso_verifiers.rules.calls import check_calls
 from sayso_verifiers.rules.chronology import check_chronology
 from sayso_verifiers.rules.comparisons import check_comparisons
+from sayso_verifiers.rules.contests import check_contest
 from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.flags import check_flags
 from sayso_verifiers.rules.gaps import leaves_meaning_open
 from sayso_verifiers.rules.glosses import Gloss, glosses
 from sayso_verifiers.rules.grounding import Grounding, ground, look_up
 from sayso_verifiers.rules.inquiry import Inquiry
+from sayso_verifiers.rules.limits import check_limits
 from sayso_verifiers.rules.mentions import is_period, is_year
+from sayso_verifiers.rules.movements import check_movement, check_signs
 from sayso_verifiers.rules.quantifiers import check_quantifiers
+from sayso_verifiers.rules.replies import check_done, check_short_answer
+from sayso_verifiers.rules.retries import check_retries
 from sayso_verifiers.rules.schedules import check_schedule
 from sayso_verifiers.rules.strays import check_strays
-from sayso_verifiers.rules.wording import check_quotes, check_superseded, find_changed_value, find_verbatim
+from sayso_verifiers.rules.strength import check_strength
+from sayso_verifiers.rules.wording import (
+    check_quotes,
+    check_superseded,
+    find_changed_value,
+    find_converted,
+    find_verbatim,
+)
 from sayso_verifiers.rules.zeros import check_zeros
 from sayso_verifiers.values import UNSETTLED, Conventions, Date, Quantity, dimension
 
@@ -39,7 +52,20 @@ _COSTING = word_set("cost price priced charge fee worth")
 _LOOKING = word_set("search look check query ask try")
 _MOST_DETAILS = 4
 _MOST_MENTIONS = 60
-_CHECKS = (check_calls, check_comparisons, check_quantifiers, check_schedule, check_chronology, check_zeros)
+_CHECKS = (
+    check_calls,
+    check_retries,
+    check_done,
+    check_comparisons,
+    check_limits,
+    check_contest,
+    check_movement,
+    check_quantifiers,
+    check_schedule,
+    check_chronology,
+    check_zeros,
+)
+_FILLER = re.compile(r"\bso far\b")
 
 
 @dataclass(frozen=True)
@@ -61,6 +87,10 @@ class Analysis:
         return list(check_flags(self.inquiry))
 
     @once
+    def signs(self) -> list[Finding]:
+        return list(check_signs(self.inquiry, self.groundings))
+
+    @once
     def quotes(self) -> list[Finding]:
         return list(check_quotes(self.inquiry))
 
@@ -73,7 +103,9 @@ class Analysis:
     def supports(self) -> list[Finding]:
         found = [grounding.finding for grounding in self.groundings if grounding.status == "found"]
         return [
-            finding for finding in (*self.outcomes, *self.flags, *self.quotes, *found) if finding.supports
+            finding
+            for finding in (*self.outcomes, *self.flags, *self.quotes, *self.signs, *found)
+            if finding.supports
         ]
 
     @once
@@ -89,6 +121,7 @@ class Analysis:
         values = [finding for grounding in self.groundings if (finding := self._against(grounding))]
         others = [*self.outcomes, *self.flags, *self.quotes, *check_attributes(self.inquiry)]
         others += [*check_superseded(self.inquiry), *check_strays(self.inquiry, self.groundings)]
+        others += [*self.signs, *check_short_answer(self.inquiry), *check_strength(self.inquiry)]
         return [*values, *(finding for finding in others if not finding.supports), *self._only_asked]
 
     @once
@@ -110,6 +143,7 @@ class Analysis:
         spans = [(g.mention.start, g.mention.end) for g in self.groundings if g.status == "found"]
         spans += [span for finding in self.supports for span in finding.covers]
         spans += [(word.start, word.end) for gloss in self._glosses for word in gloss.words]
+        spans += [filler.span() for filler in _FILLER.finditer(inquiry.statement.text)]
         names, content = self._names(), set(inquiry.statement.content)
         return [
             word
@@ -122,7 +156,7 @@ class Analysis:
     @once
     def proof(self) -> Finding | None:
         """Support that needs no judgement: the same words, or fields that account for the whole claim."""
-        shown = find_verbatim(self.inquiry) or self._denial
+        shown = find_verbatim(self.inquiry) or find_converted(self.inquiry) or self._denial
         if shown or self.objections:
             return shown
         if any(grounding.status != "found" for grounding in self.groundings) or self.unexplained:

@@ -1,5 +1,6 @@
 """Numbers that follow from others. An operation is tried only where the claim's words call for it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,9 +11,10 @@ from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.words import spaced, stems, word_set
 from sayso_verifiers.rules.inquiry import Inquiry
 from sayso_verifiers.rules.intervals import intervals
-from sayso_verifiers.rules.mentions import Mention, is_year
+from sayso_verifiers.rules.mentions import Mention, is_heading_of, is_year
 from sayso_verifiers.rules.operands import Operand, add_up, difference, operand_of, products
 from sayso_verifiers.rules.rows import columns, counts, may_measure
+from sayso_verifiers.rules.shares import share_of_column
 from sayso_verifiers.values import Quantity, compare, dimension
 
 SUM = word_set(
@@ -22,7 +24,7 @@ DIFFERENCE = word_set(
     """more less fewer difference remaining remainder left additional extra refund save savings cheaper dearer
     higher lower increase decrease rose fell grew dropped up down short due owe change longer shorter faster
     slower older younger than minus net gap balance apart ahead behind exceed over under after before
-    discount off growth saved reduction"""
+    discount off growth saved reduction beat miss above below"""
 )
 MEAN = word_set("average mean avg")
 REMAINING = word_set("left remaining remainder unused spare")
@@ -36,12 +38,14 @@ _PAYING = word_set("payment pay charge")
 SHARE = word_set("each per apiece every")
 _DIRECTED = word_set(
     """more less fewer cheaper dearer higher lower increase decrease rose fell grew dropped up down longer
-    shorter faster slower older younger ahead behind exceed over under after before than"""
+    shorter faster slower older younger ahead behind exceed over under after before than
+    beat miss above below"""
 )
 CUES = (
     SUM | DIFFERENCE | MEAN | SHARE | word_set("times twice nights works out percent percentage rate")
 ) - _DIRECTED
 """The words that a worked-out number accounts for. It does not show which way a difference goes."""
+_TAKEN_TOGETHER = re.compile(r"\b(?:between (?:them|the two|us)|in all)\b", re.IGNORECASE)
 _MOST_OPERANDS = 8
 _FEW_OPERANDS = 3
 _SMALL = 10
@@ -76,6 +80,8 @@ def _results(
     inquiry: Inquiry, mention: Mention, target: Quantity, stated: Sequence[Operand]
 ) -> Iterator[Operand]:
     cues = inquiry.statement.stems | (inquiry.heading_words if inquiry.statement.label_end else frozenset())
+    if _TAKEN_TOGETHER.search(inquiry.statement.text):
+        cues |= {"total"}
     tallies = [
         Operand(Decimal(tally.count), None, tally.facts, tally.working, tally.is_named)
         for tally in counts(inquiry, mention)
@@ -105,6 +111,7 @@ def _results(
     fields = _fields(inquiry, target)
     if target.unit == "%":
         yield from _share_of_whole(inquiry, mention)
+        yield from share_of_column(inquiry, mention)
         yield from _percentages(
             [*stated[-_FEW_OPERANDS:], *fields], totals, is_change=bool(cues & DIFFERENCE)
         )
@@ -246,9 +253,7 @@ def _distinct(operands: Iterable[Operand]) -> list[Operand]:
 
 def _fields(inquiry: Inquiry, target: Quantity) -> list[Operand]:
     """The numbers of the records that the claim is about, best named first."""
-    naming = {
-        fact for anchor_mention in inquiry.mentions if anchor_mention.value for fact in anchor_mention.facts
-    }
+    naming = {f for m in inquiry.mentions if m.value for f in m.facts if not is_heading_of(m, f)}
     fits = {
         fact: (round(inquiry.record_fit(fact), 1), inquiry.field_fit(fact))
         for fact in inquiry.near_fields

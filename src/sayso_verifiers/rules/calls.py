@@ -97,13 +97,13 @@ def _went_through(inquiry: Inquiry) -> Iterator[Finding]:
 def _done(inquiry: Inquiry, verb: str, pattern: re.Pattern[str]) -> Iterator[Finding]:
     if verb not in CHANGING_VERBS | _GENERIC_VERBS and verb not in inquiry.index.tool_words - READING_VERBS:
         return
-    call = _call_for(inquiry, verb, changing=True)
+    call = _call_for(inquiry, verb, changing=True) or _failed_general_call(inquiry, verb)
     if call is None:
         is_agent = any(source.evidence.kind == "invocation" for source in inquiry.index.sources)
         claims_deed = pattern is _DONE_BY_ME or (pattern is _DONE and is_agent)
         if claims_deed and not _is_recorded(inquiry, verb, by_me=pattern is _DONE_BY_ME):
             yield Finding("unsupported", "reports an action, but no call did it and no result shows it")
-    elif has_failed(call):
+    elif has_failed(call, acted=True):
         if pattern is not _WAS_DONE or not _is_recorded(inquiry, verb, by_me=False):
             yield Finding("contradicted", f"reports success, but {_name(call)} failed", tuple(call.facts[:2]))
     elif (other := _done_otherwise(inquiry, call)) is not None:
@@ -114,6 +114,13 @@ def _done(inquiry: Inquiry, verb: str, pattern: re.Pattern[str]) -> Iterator[Fin
         shown = tuple(sorted(call.facts[:50], key=lambda fact: not fact.label & OUTCOME_KEYS)[:1])
         explains = call.tool_words | {verb} | word_set("done")
         yield Finding("reasonable_inference", f"{_name(call)} succeeded", (*shown, *call.arguments), explains)
+
+
+def _failed_general_call(inquiry: Inquiry, verb: str) -> Source | None:
+    """A shell or an API client has the action in its arguments."""
+    general = (s for s in inquiry.sources if not s.changes and not s.tool_words & READING_VERBS)
+    tries = [s for s in general if any(verb in name_stems(fact.text[:80]) for fact in s.arguments)]
+    return tries[-1] if tries and all(map(has_failed, tries)) else None
 
 
 def _left_undone(inquiry: Inquiry, call: Source) -> Fact | None:
@@ -166,7 +173,7 @@ def _not_done(inquiry: Inquiry, verb: str) -> Iterator[Finding]:
         call = next((source for source in reversed(inquiry.sources) if has_failed(source)), None)
     if call is None:
         return
-    if has_failed(call):
+    if has_failed(call, acted=verb in call.tool_words - READING_VERBS):
         explains = call.tool_words | _FAILURE | NEGATIONS | {verb}
         yield Finding(
             "direct_observation", f"{_name(call)} failed", (*call.facts[:2], *call.arguments), explains

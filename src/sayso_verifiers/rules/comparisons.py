@@ -43,7 +43,8 @@ _TRENDS = dict.fromkeys(word_set("rose grew increased climbed"), 1) | dict.fromk
     word_set("fell dropped decreased declined"), -1
 )
 _DIMENSIONS = {"price": "money", "duration": "time", "weight": "mass", "temperature": "temperature"}
-_DIMENSIONS |= {"rain": "length", "distance": "length"}
+_DIMENSIONS |= {"rain": "length", "distance": "length", "performance": "percent"}
+_PERFORMING = stem("performing")
 _CHANGES = (
     _TRENDS
     | dict.fromkeys(word_set("up higher more"), 1)
@@ -63,6 +64,8 @@ def check_comparisons(inquiry: Inquiry) -> Iterator[Finding]:
         return
     word = degree[1].lower()
     sign, field = _DEGREES[word]
+    if field == "rating" and _PERFORMING in statement.stems:
+        field = "performance"
     # "Most readers" ranks nothing, and "top bid" may be a field of its own.
     is_ranking = word != "most" or degree[2] or statement.text.endswith("the ", 0, degree.start())
     if not is_ranking or stem(word) in inquiry.index.by_label:
@@ -76,7 +79,7 @@ def check_comparisons(inquiry: Inquiry) -> Iterator[Finding]:
     )
     if not is_clear:
         return
-    explains = word_set(degree[0]) | {"than"}
+    explains = word_set(degree[0]) | {"than", _PERFORMING}
     than = statement.text.find(" than ", degree.start())
     if word.endswith(("est", "ost", "ast", "rst", "top")):
         findings = _extreme(inquiry, columns[0], sign, explains)

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from sayso_verifiers.reading.facts import Fact, Record
 from sayso_verifiers.reading.lexicon import AUXILIARIES, CHANGING_VERBS
+from sayso_verifiers.reading.shortenings import key_stems
 from sayso_verifiers.reading.statement import Statement
 from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, Word, spaced, stem, stems, word_set
 from sayso_verifiers.rules.findings import Finding
@@ -27,6 +28,20 @@ _BARE_KEYS = word_set("success ok error errors result data value")
 _PARTICLES = frozenset(("in", "out", "up", "off"))
 _MODALS = word_set("can could may might would should must not will")
 _POSSESSING = word_set("has have had include with without")
+_PAIRS = [
+    stems(pair)
+    for pair in """public/private open/closed online/offline valid/invalid complete/incomplete visible/hidden
+    optional/required optional/mandatory internal/external eligible/ineligible secure/insecure vacant/occupied
+    temporary/permanent compatible/incompatible connected/disconnected""".split()  # noqa: SIM905
+]
+_OPPOSITES = {
+    word: [b if a == word else a for a, b in _PAIRS if word in (a, b)] for pair in _PAIRS for word in pair
+}
+_PREDICATE = re.compile(
+    r"(?:\b(?:is|are|was|were|remains?)(?:n['’]t)?|['’]s|:)(?: (?:not|now|still|currently|an?))* $"
+)
+_ADDRESS = re.compile(r"\d (?:[A-Z][\w.]* ){1,3}$")
+_MOST_STRANGE = 3
 _REACH = 6
 _MOST_KEYS = 50
 
@@ -49,12 +64,29 @@ def check_flags(inquiry: Inquiry) -> Iterator[Finding]:
         meant = inquiry.best_named(facts)
         if len({(fact.kind, fact.truth) for fact in meant}) == 1 and not _has_value(inquiry, meant[-1]):
             finding = _judge(statement, meant[-1], named)
+            if finding.verification == "contradicted" and _is_loose(inquiry, meant[-1], named):
+                finding = replace(finding, verification="unsupported")
             yield replace(finding, is_sure=finding.supports or not _is_spoken_of(inquiry, named))
+
+
+def _is_loose(inquiry: Inquiry, fact: Fact, named: list[Word]) -> bool:
+    """Whether the claim may only share a word with the key: "street food", for "street" under "parking"."""
+    statement = inquiry.statement
+    strange = {*inquiry.strange_words()} & {*statement.clause(named[0].start)} - {*named}
+    if len(strange) > _MOST_STRANGE:
+        return True
+    if len(named) > 1 or len(fact.keys) < 2 or key_stems(fact.keys[-2:-1]) & statement.stems:
+        return False
+    return any(
+        word in strange and word.start <= named[0].end + 2 for word in statement.words_after(named[0].end)[:1]
+    )
 
 
 def _is_asserted(inquiry: Inquiry, fact: Fact, named: list[Word]) -> bool:
     """Whether the claim says how the field stands, and not what may be done about it."""
     first, last = min(word.start for word in named), max(word.end for word in named)
+    if _is_other_sense(inquiry.statement.text, first, last):
+        return False
     if inquiry.is_supposed(first) or any(
         m.start <= first and last <= m.end and " " in m.text for m in inquiry.mentions
     ):
@@ -66,6 +98,12 @@ def _is_asserted(inquiry: Inquiry, fact: Fact, named: list[Word]) -> bool:
     changes = CHANGING_VERBS - fact.label | word_set("buy purchase")
     may_be_changed = "be" in after and _MODALS.intersection(after) and changes.intersection(after)
     return not may_be_changed and not word_set("add buy purchase want").intersection(before)
+
+
+def _is_other_sense(text: str, start: int, end: int) -> bool:
+    """ "A lot of" is no parking lot, nor is the end of "12 Mill Street" a street."""
+    is_amount = text.startswith(("lot of ", "lots of "), start)
+    return is_amount or (text[start:end].istitle() and bool(_ADDRESS.search(text, max(start - 40, 0), start)))
 
 
 def _spoken(statement: Statement) -> dict[str, Word]:
@@ -80,6 +118,8 @@ def _spoken(statement: Statement) -> dict[str, Word]:
     for word in statement.words:
         if text[word.start : word.end].lower().startswith("un") and word.end - word.start > 5:
             spoken[stem(text[word.start + 2 : word.end])] = word
+        if word.stem in _OPPOSITES and _PREDICATE.search(text, max(word.start - 20, 0), word.start):
+            spoken |= dict.fromkeys(_OPPOSITES[word.stem], word)
     return spoken | {word.stem: word for word in statement.words}
 
 
@@ -188,6 +228,9 @@ def _is_affirmed(statement: Statement, fact: Fact, named: list[Word]) -> bool:
         )
         denials ^= word.stem in _SWITCHED_OFF or (has_verb and word.stem in NEGATIONS)
     prefixed = any(
-        statement.text[w.start : w.end].lower().startswith("un") and w.stem not in fact.label for w in named
+        statement.text[w.start : w.end].lower().startswith("un") or w.stem in _OPPOSITES
+        for w in named
+        if w.stem not in fact.label
     )
+    prefixed ^= statement.text.endswith(("non-", "Non-"), 0, first) and "non" not in fact.label
     return not (denials ^ prefixed ^ statement.denied)

@@ -14,10 +14,13 @@ from sayso_verifiers.rules.mentions import Mention, is_year, match_in, may_count
 from sayso_verifiers.rules.operands import Operand
 from sayso_verifiers.rules.rivals import MARGIN, NAMED, better_placed, conflict, named_rival
 from sayso_verifiers.rules.rows import may_measure
-from sayso_verifiers.values import Quantity
+from sayso_verifiers.values import Match, Quantity, Value
 
 _CONDITIONAL = word_set("for under over within from to on at in than by between")
 _MEASURES = word_set("stars rating score price id rank")
+_COSTING = word_set("cost price worth")
+_LEAST_DISTINCTIVE = 100
+_FEW_NUMBERS = 12
 _MOST_EARLIER = 20
 _MOST_CANDIDATES = 300
 _NEAREST_SENTENCES = 8
@@ -70,7 +73,7 @@ def _work_out(
             finding = Finding("reasonable_inference", f"{said} is {result.working} = {result}", result.facts)
             results[at] = Grounding(grounding.mention, "found", finding)
         elif _gives_way(inquiry, grounding, result):
-            is_plain = len(inquiry.strange_words(grounding.mention.start, CUES | REMAINING)) <= 1
+            is_plain = len(inquiry.strange_words(grounding.mention.start, CUES | REMAINING | _COSTING)) <= 1
             detail = f"says {said}; {result.working} = {result}"
             finding = Finding("contradicted" if is_plain else "unsupported", detail, result.facts)
             results[at] = Grounding(grounding.mention, "wrong", finding)
@@ -94,6 +97,10 @@ def _gives_way(inquiry: Inquiry, grounding: Grounding, result: Operand) -> bool:
     """Whether the worked-out figure is surely what is meant, and not another that the evidence holds."""
     mention = grounding.mention
     if inquiry.statement.is_negative or inquiry.is_supposed(mention.start):
+        return False
+    # Where one row matches, the figure is meant as that row's field and not as a count of rows.
+    rivals = grounding.finding.facts[:1] if grounding.status == "wrong" else ()
+    if result.amount == 1 and [f.record for f in result.facts] == [f.record for f in rivals if f.quantity]:
         return False
     if not mention.facts or grounding.status == "wrong" or mention.is_vague:
         return True
@@ -170,7 +177,16 @@ def _with_near_matches(inquiry: Inquiry, mention: Mention) -> Mention:
     facts = (*fields, *inquiry.near_sentences[:_NEAREST_SENTENCES])
     matches = {f: match_in(value, f) for f in facts if may_count(f, value, inquiry.statement.text)}
     near = {fact: match for fact, match in matches.items() if match and match != "different"}
-    return mention.held_by(near | mention.facts)
+    return mention.held_by(near | mention.facts or _only_near(inquiry, value))
+
+
+def _only_near(inquiry: Inquiry, value: Value) -> dict[Fact, Match]:
+    """ "About 19,000" needs no key to name the one number of a small result that is near it."""
+    if not isinstance(value, Quantity) or value.bound != "about" or abs(value.amount) < _LEAST_DISTINCTIVE:
+        return {}
+    numbers = [fact for fact in inquiry.near_fields if may_measure(fact, value)]
+    near = [fact for fact in numbers if match_in(value, fact) == "rounded" and "id" not in fact.label]
+    return {near[0]: "rounded"} if len(near) == 1 and len(numbers) <= _FEW_NUMBERS else {}
 
 
 def _is_about(inquiry: Inquiry, mention: Mention, fact: Fact) -> bool:
@@ -237,7 +253,9 @@ def _is_tied(inquiry: Inquiry, mention: Mention, fact: Fact) -> bool:
             return False
         return any(fact.label.intersection(inquiry.kin(word.stem)) for word in counted if word.is_content)
     is_distinctive = (
-        abs(value.amount) >= 100 or value.step < 1 or (value.unit and fact.quantity and fact.quantity.unit)
+        abs(value.amount) >= _LEAST_DISTINCTIVE
+        or value.step < 1
+        or (value.unit and fact.quantity and fact.quantity.unit)
     )
     return bool(is_distinctive) and _is_plausible(mention, fact)
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sayso.gate.port import Claim
@@ -14,7 +14,7 @@ from sayso_verifiers.reading.once import once
 from sayso_verifiers.reading.statement import Statement
 from sayso_verifiers.reading.voices import asserts_state, is_attributed_to_user, user_voice
 from sayso_verifiers.reading.words import FUNCTION_WORDS, Word, stems
-from sayso_verifiers.rules.mentions import Mention, read_mentions
+from sayso_verifiers.rules.mentions import Mention, is_heading_of, read_mentions
 from sayso_verifiers.rules.naming import naming_words
 from sayso_verifiers.values import Quantity
 
@@ -273,7 +273,12 @@ class Inquiry:
     @once
     def _own_anchors(self) -> list[Anchor]:
         named = [mention for mention in self.mentions if self.names_record(mention)]
-        found = [each for m in named for each in _anchor(m.facts, (m.start, m.end), 1.0)]
+        found = [
+            # The head of a column is no value of it, and leads to that column as well as to any other.
+            replace(each, keys=frozenset()) if is_heading_of(m, next(iter(m.facts))) else each
+            for m in named
+            for each in _anchor(m.facts, (m.start, m.end), 1.0)
+        ]
         for word in self.statement.content:
             is_key = word.start < self.statement.label_end and word.stem in self.index.by_label
             if not is_key and not any(mention.start <= word.start < mention.end for mention in named):

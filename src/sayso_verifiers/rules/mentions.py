@@ -125,6 +125,11 @@ def may_count(fact: Fact, stated: Value, text: str) -> bool:
     return stem(counted[1]) in fact.words or not same or not all(value.unit for value in same)
 
 
+def is_heading_of(mention: Mention, fact: Fact) -> bool:
+    """Whether a value is the fact's key, as a month or a year at the head of a column is."""
+    return bool(mention.value and fact.keys) and fact.label.issuperset(stems(mention.text))
+
+
 def is_period(value: Value | None) -> bool:
     """Whether it may be a decade or a century."""
     return (

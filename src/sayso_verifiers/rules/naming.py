@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from sayso_verifiers.reading.statement import Statement
 from sayso_verifiers.reading.words import FUNCTION_WORDS, stems, word_set
-from sayso_verifiers.rules.mentions import Mention
+from sayso_verifiers.rules.mentions import Mention, is_heading_of
 from sayso_verifiers.values import Quantity
 
 _DIRECTIONS = ("from", "to", "until")
 _EXCLUDING = word_set("before after without excluding except")
 _SENDING = word_set("send pay give transfer owe lend wire")
+_IN = re.compile(r"(?: [a-z]+)? (?:(?:in|on|for|during) |\()")
+_WAS = re.compile(r"(?::| at| was| is|['’]s) ")
 _SPELLED_OUT = re.compile(r"(?<= )(?:[A-Z][\w.'’-]{0,30}[ /]){1,4}\($")
 
 
@@ -35,11 +37,27 @@ def naming_words(
                 is_beside = statement.segment(word.start) == segment or word.start < statement.label_end
                 yield word.stem, (1.0 if is_beside else 0.25) / (1 + 0.2 * distance)
     # A date or a unit can itself be a key: "opens at 9 on Monday", "4 stars".
-    for other in mentions:
-        if other.value and statement.segment(other.start) == segment:
+    beside = [other for other in mentions if other.value and statement.segment(other.start) == segment]
+    headings = [
+        o
+        for o in beside
+        if o.start != mention.start and any(is_heading_of(o, f) for f in islice(o.facts, 20))
+    ]
+    own = [other for other in headings if _is_attached(statement.text, mention, other)]
+    for other in beside:
+        if other in headings:
+            yield from ((word, 0.3 if own and other not in own else 0.8) for word in stems(other.text))
+        else:
             yield from ((w, 0.8) for w in stems(other.text) if w.isalpha() and w not in FUNCTION_WORDS)
     if direction := _direction(statement, mentions, mention):
         yield direction, 1.0
+
+
+def _is_attached(text: str, mention: Mention, heading: Mention) -> bool:
+    """As each month is in "from $8 in April to $6 in May"."""
+    return bool(
+        _IN.fullmatch(text, mention.end, heading.start) or _WAS.fullmatch(text, heading.end, mention.start)
+    )
 
 
 def _direction(statement: Statement, mentions: Sequence[Mention], mention: Mention) -> str | None:

@@ -9,14 +9,18 @@ from sayso_verifiers.rules.arithmetic import SUM
 from sayso_verifiers.rules.findings import Finding
 from sayso_verifiers.rules.glosses import glosses
 from sayso_verifiers.rules.inquiry import Inquiry
-from sayso_verifiers.rules.mentions import Mention, is_period, is_year, match_in
+from sayso_verifiers.rules.mentions import Mention, is_heading_of, is_period, is_year, match_in
 from sayso_verifiers.rules.rows import may_measure
-from sayso_verifiers.values import Date, Identifier, Quantity, compare
+from sayso_verifiers.rules.shares import is_share
+from sayso_verifiers.rules.sides import is_other_side
+from sayso_verifiers.values import Date, Identifier, Quantity, compare, dimension
 
 MARGIN = 0.25
 NAMED = 0.45
 _DONE_BY = re.compile(r"\b([a-z]{2,20}ed) (?:to|by) $")
 _DID = re.compile(r" ([a-z]{2,20}ed) (?=it\b|the |[A-Z#])")
+_SCALES_BY_DIMENSION = {"money": (100,), "percent": (), "time": (60, 1000, 3600)}
+_OTHER_SCALES = (100, 1000, 1024, 10**6)
 _ID_KEYS = word_set("id")
 _OWN_NAME = word_set("name title")
 _PARTIAL = word_set("before without excluding items")
@@ -29,6 +33,8 @@ def better_placed(inquiry: Inquiry, mention: Mention, held: Fact) -> Fact | None
         if held.source.evidence.kind != "user" and inquiry.fit(held, mention) > 0:
             return None
         rival = named_rival(inquiry, mention)
+        if rival and held.source.evidence.kind == "user" and _counts_own_thing(inquiry, mention, held, rival):
+            return None
         is_held_too = rival and any(f.is_field and f.source is rival.source for f in mention.facts)
         return None if is_held_too and held.source.evidence.kind == "user" else rival
     record_fit, field_fit = inquiry.record_fit(held, mention), inquiry.field_fit(held, mention)
@@ -52,16 +58,25 @@ def better_placed(inquiry: Inquiry, mention: Mention, held: Fact) -> Fact | None
                 field_fit < MARGIN and record_gain > -0.05 and bool(held.keys)
             )
             is_better = is_open and field_gain >= MARGIN and _is_field_named(inquiry, mention, held, rival)
+            is_better |= field_gain >= 0 and is_other_side(inquiry, mention, held, rival)
         if is_better and not _is_accounted_for(inquiry, mention, held, rival, record_gain + field_gain):
             gains[rival] = record_gain + field_gain
     return max(gains, key=gains.__getitem__, default=None)
+
+
+def _counts_own_thing(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact) -> bool:
+    """Whether it repeats the user's "200 flyers", and the field is of something else."""
+    counted = inquiry.statement.words_after(mention.end)[:1]
+    is_same = any(w.is_content and w.stem in held.words and w.stem not in rival.label for w in counted)
+    return is_same and "your" in stems(inquiry.statement.text[: mention.start])[-3:]
 
 
 def named_rival(inquiry: Inquiry, mention: Mention) -> Fact | None:
     """The field that the claim plainly speaks of, where that holds something else."""
     if mention.value is None:
         return None
-    claimed = {fact for other in inquiry.mentions if other.start != mention.start for fact in other.facts}
+    others = [other for other in inquiry.mentions if other.start != mention.start]
+    claimed = {fact for other in others for fact in other.facts if not is_heading_of(other, fact)}
     rivals = _rivals(inquiry, mention)
     best = max(reversed(rivals), key=lambda fact: inquiry.fit(fact, mention), default=None)
     if best is None or (best in claimed and len(best.values) == 1):
@@ -84,10 +99,32 @@ def named_rival(inquiry: Inquiry, mention: Mention) -> Fact | None:
         return None
     if is_alone and is_kind_plain and is_record_named:
         return best
+    if is_one_day and len(beside) == len(rivals) and _is_own_weekday(inquiry, mention):
+        return best
     # The only duration of a small result, or a slip of one of its values, is what the claim is about.
     if len(rivals) == 1 and is_kind_plain and not unknown and len(inquiry.sources) == 1:
         return best
     return next((rival for rival in rivals if rival not in claimed and _is_slip(mention, rival)), None)
+
+
+def _is_own_weekday(inquiry: Inquiry, mention: Mention) -> bool:
+    """ "You travel on a Sunday" has no subject but the one day that the evidence gives."""
+    is_weekday = isinstance(mention.value, Date) and mention.value.day is None and not mention.value.month
+    return (
+        is_weekday and len(inquiry.sources) == 1 and inquiry.statement.words[0].stem in ("you", "it", "that")
+    )
+
+
+def _may_be_reckoned(inquiry: Inquiry, mention: Mention, rival: Fact) -> bool:
+    """Whether the figure may be a share, or the rival's own in a unit that the field does not make known."""
+    said, found = mention.value, rival.quantity
+    if not isinstance(said, Quantity) or found is None:
+        return False
+    if is_share(inquiry, mention) and inquiry.field_fit(rival, mention) < NAMED:
+        return sum(fact.keys == rival.keys for fact in inquiry.near_fields) > 1
+    small, large = sorted((abs(said.amount), abs(found.amount)))
+    scales = _SCALES_BY_DIMENSION.get(dimension(said.unit) or "", _OTHER_SCALES)
+    return bool(said.unit) and not found.unit and any(small * scale == large for scale in scales)
 
 
 def conflict(inquiry: Inquiry, mention: Mention, rival: Fact, held: Fact | None = None) -> Finding:
@@ -106,6 +143,7 @@ def conflict(inquiry: Inquiry, mention: Mention, rival: Fact, held: Fact | None 
         for after in statement.words_after(word.end)[:1]
     )
     is_plain = len(unknown) <= 1 and not statement.is_negative and not is_sum and not is_other_kind
+    is_plain &= not _may_be_reckoned(inquiry, mention, rival)
     detail = f"says {mention.text}; {rival.describe()}" + (
         f" ({held.describe()})" if held and held.is_field else ""
     )
@@ -254,7 +292,7 @@ def _has_role(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact) -> bo
 def _is_accounted_for(inquiry: Inquiry, mention: Mention, held: Fact, rival: Fact, gain: float) -> bool:
     """Whether the claim gives the rival's value too, and swapping the two would fit no better."""
     for other in inquiry.mentions:
-        if other.start != mention.start and rival in other.facts:
+        if other.start != mention.start and rival in other.facts and not is_heading_of(other, rival):
             gain += inquiry.field_fit(held, other) - inquiry.field_fit(rival, other)
             if rival.record is not held.record:
                 gain += inquiry.record_fit(held, other) - inquiry.record_fit(rival, other)

@@ -111,6 +111,8 @@ def counts(inquiry: Inquiry, mention: Mention | None) -> Iterator[Tally]:
             is_sure = mention is not None and _is_plain_count(
                 inquiry, mention, group, names, is_named=is_named
             )
+            # "Two of the days" picks rows by something that was not understood.
+            is_sure &= not (mention and is_whole and statement.text.startswith(" of ", mention.end))
             yield Tally(len(rows), facts, working, is_sure)
 
 

@@ -20,6 +20,13 @@ _OTHER_HOURS = word_set("happy kitchen reviewer holiday")
 _TO = re.compile(r" ?[-–—] ?| (?:to|until|till|through|and) | and clos\w+ at ")
 _CLOSING = re.compile(r"\b(?:clos\w+|shuts?|until|till)(?: \w+){0,2} $")
 _DAYS_A_WEEK = re.compile(r" (?:a|per|of the) week")
+_ROUGHLY = re.compile(
+    r"\b(?:var(?:y|ies|ying|ied)|depending|ranging|most days|generally|typically|usually|mostly"
+    r"|as (?:late|early) as)\b"
+)
+_EXCEPTIONS = re.compile(
+    r"\b(?:extended|shorter|longer|later|earlier|reduced|limited|different|other days|rest of)\b"
+)
 _MOST_SPANS = 6
 
 _Week = dict[int, list[Fact]]
@@ -53,8 +60,12 @@ def check_schedule(inquiry: Inquiry) -> Iterator[Finding]:
     if not readings:
         return
     fault = min(readings, key=lambda found: found is not None)
-    if fault is not None:
-        yield replace(fault, covers=covers)
+    if fault is not None and _ROUGHLY.search(statement.text):
+        yield replace(fault, verification="unsupported", is_sure=False, covers=covers)
+    elif fault is not None:
+        # With several ranges, or exceptions, the days may be meant to pair up in a way that was not tried.
+        is_plain = len(hours) <= 2 and len(hours) <= len(days) and not _EXCEPTIONS.search(statement.text)
+        yield replace(fault, verification=fault.verification if is_plain else "unsupported", covers=covers)
     elif hours or all(_is_about_opening(inquiry, span) for span in days):
         facts = tuple(fact for span in days for day in sorted(span.days) for fact in week.get(day, ()))
         is_denied = any(_is_shut(inquiry, span) for span in days)

@@ -12,7 +12,7 @@ from sayso_verifiers.values import UNSETTLED, Conventions
 if TYPE_CHECKING:
     from sayso_verifiers.fields import RuleFieldJudge
 
-RULES_VERSION = "3"
+RULES_VERSION = "4"
 """Raise this with any change to what the rules conclude about claims."""
 FIELDS_VERSION = "1"
 """A copy of `fields.FIELD_RULES_VERSION`, whose package is slow to import. A test holds the two equal."""

@@ -1,7 +1,8 @@
 """Claims against the evidence's own wording: repeated word for word, quoted, or made stronger."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from sayso_verifiers.reading.facts import Fact
 from sayso_verifiers.reading.lexicon import ABSOLUTES, CARRIERS, CONDITIONS, HEDGES
@@ -14,7 +15,7 @@ from sayso_verifiers.values import Date, Identifier, Quantity, Time, Value, comp
 _QUOTED = re.compile(r'["“](?! )([^"“”]{1,400})["”]')
 _ELLIPSIS = re.compile(r"\.\.\.|…|\[[^\]]{0,40}\]")
 _TOKEN = re.compile(r"[-+]?\d[\d.,:]*\d|[-+]?\d|[^\W\d_]+|[$€£¥%<>=≠?？]")
-_CLAUSE_EDGE = re.compile(r"[.;:!。；：]\s|[。；]|, (?:and|but) |\] ")
+_CLAUSE_EDGE = re.compile(r"[.;:!。；：]\s|[。；]|, (?:and|but|then) |\] ")
 _ARTICLES = frozenset(("a", "an", "the"))
 _SAYING = word_set("say state read write note quote text message word according")
 _QUOTING = word_set("say write call describe state tell quote read")
@@ -39,6 +40,24 @@ def find_verbatim(inquiry: Inquiry) -> Finding | None:
                 statement.refers_back and len(inquiry.sources) > 1 and fact.position == 0
             ):
                 return Finding("direct_observation", f"{fact.source.id} says so in the same words", (fact,))
+    return None
+
+
+def find_converted(inquiry: Inquiry) -> Finding | None:
+    """A sentence with the claim's very words, but for one amount that it gives in another unit."""
+    statement = inquiry.statement
+    if len(statement.values) != 1 or statement.denied or statement.is_short_answer or statement.refers_back:
+        return None
+    [value], text = statement.values, statement.text
+    for fact in inquiry.near_sentences[:1]:
+        for found in (found for found in fact.values if compare(value, found) == "converted"):
+            written = fact.text[found.start : found.end]
+            said = _tokens(text[: value.start] + written + text[value.end :])
+            if fact.source.evidence.kind != "user" and (
+                _tokens(fact.text) == said or _is_plain_clause(said, fact)
+            ):
+                detail = f"{text[value.start : value.end]} is {written}; {fact.describe()}"
+                return Finding("reasonable_inference", detail, (fact,))
     return None
 
 
@@ -176,9 +195,18 @@ def find_changed_value(inquiry: Inquiry, mention: Mention) -> Finding | None:
         )
         is_only = len(rivals) == 1 and (is_measured or isinstance(value, Date | Time))
         is_in_place = any(_has_same_neighbour(inquiry, mention, fact, rival) for rival in rivals)
+        if isinstance(value, Quantity) and _follows_from(value, rivals):
+            return None
         if is_same_subject and is_close and (is_only or is_in_place) and match_in(value, fact) == "different":
             return Finding("contradicted", f"says {mention.text}; {fact.describe()}", (fact,))
     return None
+
+
+def _follows_from(said: Quantity, values: Sequence[Value]) -> bool:
+    """Whether a number is the sum or difference of those that a sentence has in its place."""
+    amounts = [value.amount for value in values[:_CANDIDATES] if isinstance(value, Quantity)]
+    pairs = combinations(amounts, 2)
+    return any(said.amount in (first + second, abs(first - second), sum(amounts)) for first, second in pairs)
 
 
 def _has_same_neighbour(inquiry: Inquiry, mention: Mention, fact: Fact, rival: Value) -> bool:

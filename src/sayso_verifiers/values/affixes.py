@@ -29,7 +29,8 @@ _BOUND_PHRASES: dict[Bound, str] = {
     "about": "about|around|approximately|approx.|approx|roughly|nearly|almost|circa|ca.|close to|estimated"
     "|just over|just under|just above|just below|a little over|a little under|slightly over|slightly under"
     "|~|≈|约|大约",
-    "over": "over|above|more than|greater than|higher than|longer than|in excess of|exceeds|exceeding|>|超过",
+    "over": "over|above|more than|greater than|higher than|longer than|in excess of|exceeds|exceeding|>|超过"
+    "|exceeded|topped|surpassed",
     "at_least": "at least|no less than|not less than|no fewer than|minimum of|upwards of|>=|≥|至少",
     "under": "under|below|less than|fewer than|lower than|shorter than|<|不到",
     "at_most": "at most|up to|no more than|not more than|maximum of|not exceed|not exceeding|not to exceed"
@@ -138,6 +139,8 @@ def _letter_unit(text: str, match: re.Match[str], is_attached: bool) -> tuple[st
         is_seat = is_attached and text[max(0, end - 4) : end - 1].lstrip(" (\"'")[-3:].isdigit()
         is_hyphenated = match[0].startswith("-")
         return None if is_seat or is_hyphenated else ("°" + letter, end)
+    if letter == "t":
+        return None if is_attached else ("t", end)
     if letter in "LW":
         return ("l", end) if letter == "L" else ("W", end) if is_attached else None
     return (UNIT_SPELLINGS[letter], end) if letter in UNIT_SPELLINGS else None

@@ -84,6 +84,7 @@ FRAME = _any(
     r"|clarify|say) that",
     rf"(?:{_BE})?(?:sorry|glad|happy|pleased|afraid|delighted)(?: to (?:hear|learn|see|say|confirm))? that",
     rf"(?:{_BE})?(?:sorry|glad|afraid)(?: to (?:hear|learn|see))?(?= (?:your|the|there)\b)",
+    rf"{_BE}afraid(?= (?:i|we)\b)",
     r"the answer to (?:the|your|this) (?:\w+ )?question is(?=:)",
     r"just so you know|for your (?:information|reference)(?=,)|the good news is(?: that)?",
 )
@@ -136,6 +137,8 @@ SPEECH: dict[NonClaimKind, re.Pattern[str]] = {
         r"(?:(?:please|kindly|just|simply) )?(?:let (?:me|us) know|tell (?:me|us)"
         r"|(?:feel free|(?:do not|don't) hesitate)(?! to (?:return|use|take|keep|bring|cancel) (?:it"
         r"|the|your)\b)"
+        r"|say (?:the word|so|when)|(?:shout|holler|ask|yell)(?= (?:if|when|away|any))|ping me"
+        r"|(?:drop|send) (?:me|us) a (?:line|note|message)|get in touch(?= (?:if|when|any))"
         r"|hold on|bear with|give me a|reach out(?= (?:if|when|any|to (?:me|us))))",
         rf"(?:please|kindly) {_ADVERB}(?:provide|confirm|share|send|give|specify|choose|select|pick"
         rf"|clarify|reply"
@@ -161,6 +164,10 @@ SPEECH: dict[NonClaimKind, re.Pattern[str]] = {
         rf"|authori[sz]ed))"
         r"(?= to| if| wh| how| about| of|\W*$)",
         r"i (?:won't|will not)",
+        r"i(?:'ll| will|'m going to)? (?:have|need) to (?:decline|refuse|pass|say no)",
+        r"i(?:'d| would) rather not",
+        r"(?:that|this|it)(?:'s not| is not| isn't) something (?:that )?(?:i|we)(?: can|'m| am|'re| are)",
+        r"(?:that|this|it)(?:'s| is) (?:outside|beyond) (?:of )?(?:what i can|my (?:scope|remit|abilities))",
         r"(?:[\w'-]+ ){1,8}(?:is|are|was)(?: not|n't) (?:\w+ly )?"
         rf"(?:available|mentioned|provided|specified|stated|given|included|covered) in {_SOURCES}{_END}",
         rf"{_I}(?:(?:do not|don't) {_ADVERB}(?:have|see)|have no|lack|found no|(?:could not|couldn't"
