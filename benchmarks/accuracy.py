@@ -6,18 +6,8 @@ import statistics
 import subprocess
 import sys
 
-from benchmarks.common import ROOT, SAYSO, SHARED, Targets
+from benchmarks.common import PUBLIC_SETS, ROOT, SAYSO, SHARED, Targets
 
-PUBLIC_SETS = (
-    "ragtruth-qa",
-    "ragtruth-summary",
-    "ragtruth-data2txt",
-    "summedits",
-    "wice",
-    "expertqa",
-    "factcheck-gpt",
-    "infotabs",
-)
 CASES = (SHARED / "cases" / "answers.jsonl", ROOT / "benchmarks" / "cases" / "held-out.jsonl")
 
 

@@ -7,6 +7,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 SAYSO = str(Path(sys.executable).with_name("sayso"))
+PUBLIC_SETS = (
+    "ragtruth-qa",
+    "ragtruth-summary",
+    "ragtruth-data2txt",
+    "summedits",
+    "wice",
+    "expertqa",
+    "factcheck-gpt",
+    "infotabs",
+)
 
 
 def read_rows(path):

@@ -5,10 +5,11 @@ import zlib
 
 import numpy as np
 
+from benchmarks.common import PUBLIC_SETS, ROOT
 from scripts.combiner.examples import read_examples
 from scripts.combiner.fitting import Table
 from scripts.combiner.remembered import RememberingModel
-from scripts.combiner.rows import PUBLIC_SETS, ROOT, SETS
+from scripts.combiner.rows import SETS
 
 FOLDS = 5
 WEIGHTS = ROOT / "src" / "sayso_verifiers" / "local" / "weights.json"
