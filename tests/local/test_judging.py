@@ -150,3 +150,30 @@ def test_strict_passes_a_part_of_what_the_default_passes():
 
     assert passed(strict=True) < passed()
     assert LocalVerifier(strict=True).version != LocalVerifier().version
+
+
+@pytest.mark.parametrize(
+    ("answer", "asked"),
+    [
+        ("Una Hale wrote the score. She is from Ghent.", "Una Hale is from Ghent."),
+        ("Low Tide came out in spring. It is a thriller.", "Low Tide is a thriller."),
+        ("The score was by Una Hale. She is from Ghent.", "She is from Ghent."),
+    ],
+)
+def test_a_pronoun_is_completed_from_the_subject_before_it(answer, asked):
+    model = Model(ENTAILS)
+    check(model, answer=answer, evidence=["Ghent's own Una Hale scored Low Tide, a thriller of this spring."])
+    assert asked in [hypothesis for _, hypothesis in model.pairs]
+
+
+def test_a_chance_is_not_a_certainty():
+    evidence = ["There is a chance of frost in the valley."]
+    report = check(Model(ENTAILS), answer="There will be frost in the valley.", evidence=evidence)
+    assert labels(report) == ["overstated"]
+
+
+def test_an_acronym_at_the_head_of_a_column_is_checked_in_its_cells():
+    rates = [{"term": "1 year", "aprPct": 4.1}, {"term": "3 years", "aprPct": 3.7}]
+    table = "| Term | APR |\n|---|---|\n| 1 year | {}% |"
+    assert check(Model(DENIES), answer=table.format(4.1), evidence=[rates]).verdict == "PASS"
+    assert check(Model(ENTAILS), answer=table.format(3.7), evidence=[rates]).verdict == "REJECT"

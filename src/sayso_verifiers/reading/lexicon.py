@@ -88,7 +88,7 @@ HEDGES = word_set(
     appear seem believe think allegedly alleged reportedly rumoured estimated expected plan planned propose
     proposed intend hope aim consider tentative provisional preliminary potential potentially some several
     few many most often usually sometimes generally typically occasionally rarely mostly partly partially
-    associated linked correlated"""
+    associated linked correlated chance possibility"""
 )
 ABSOLUTES = word_set(
     """all every everyone everybody everything always never definitely certainly certain surely guaranteed

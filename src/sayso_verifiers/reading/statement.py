@@ -23,9 +23,10 @@ _CLAUSE_END = re.compile(
 _LABELLED = re.compile(r"([^:.!?]{1,60}): (?=\S)")
 _SUBJECT = re.compile(
     r"(?:(?:The |Your |Dr\. )?(?:[A-Z][\w'’&.-]* )+|(?:The|Your) (?:[\w-]+ ){1,3}?)"
-    r"(?=(?:is|was|has|are|were|have|had|will|[a-z]+ed) )"
+    r"(?=(?:is|was|has|are|were|have|had|will|[a-z]+ed"
+    r"|came|went|wrote|made|took|won|lost|ran|began|became|left|led|built|sold|bought|grew|rose|fell) )"
 )
-_OPENING_PRONOUN = re.compile(r"(?:(It|They)|Its|Their)\b(?!['’])")
+_OPENING_PRONOUN = re.compile(r"(?:(It|They|He|She)|Its|Their|His|Her)\b(?!['’])")
 _SPEAKERS = frozenset(["i", "me", "my", "we", "our", "you", "your"])
 _VERB = re.compile(r"\w [a-z]{2,}(?:ed|s) \w|\w [a-z]{3,}ed\.")
 _LEAD_IN = re.compile(r"\b(?:here|following|follows?|below|steps|details|summary|include)\b", re.IGNORECASE)
@@ -167,6 +168,9 @@ class Statement:
         for earlier in reversed(self.claim.preceding):
             if earlier.partition(" ")[0].lower() not in PRONOUNS:
                 subject = _SUBJECT.match(earlier)
+                is_person = pronoun[0] in ("He", "She", "His", "Her")
+                if is_person and earlier.startswith(("The ", "Your ")):
+                    break
                 if subject and not set(stems(subject[0])) <= FUNCTION_WORDS:
                     return subject[0].strip() + ("" if pronoun[1] else "'s") + self.text[pronoun.end() :]
                 break

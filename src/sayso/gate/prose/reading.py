@@ -62,7 +62,9 @@ class Reader:
     def label(self, span: Span) -> Part:
         """All of `span` as a column's name, or as a claim if it brings a value of its own."""
         part = self.whole(span)
-        if len(part.text) <= LONGEST_SENTENCE and not self._brings_value(part):
+        # "SKU" or "APR" is checked where it means something: in the claim of each of its cells.
+        is_acronym = part.text.isalpha() and part.text.isupper()
+        if len(part.text) <= LONGEST_SENTENCE and (is_acronym or not self._brings_value(part)):
             part.mood = "heading"
         return part
 
