@@ -75,6 +75,19 @@ def test_rivals_and_shares(evidence, answer, allowed):
 
 @table(
     (
+        call("list_drives", [{"size": "256 GB", "price": 40}, {"size": "512 GB", "price": 65}]),
+        ("The 256 GB drive costs $40.", SHOWN),
+        ("The 256 GB drive costs $65.", WRONG),
+        ("The 256 GB drive costs $40 and the 512 GB drive costs $65.", SHOWN),
+        ("The 1 TB drive costs $65.", FAULTED),
+    ),
+)
+def test_a_measure_names_its_row(evidence, answer, allowed):
+    assert label(answer, *evidence) in allowed
+
+
+@table(
+    (
         "The hall seats 120 people downstairs and 40 people upstairs.",
         ("The hall seats 160 people.", (NOT_FAULTED | FAULTED) - WRONG),
     ),

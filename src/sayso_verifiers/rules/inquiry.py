@@ -286,8 +286,8 @@ class Inquiry:
         return found
 
     def names_record(self, mention: Mention) -> bool:
-        """A number names a record only after its field's name, as in "order 81"."""
-        if not isinstance(mention.value, Quantity):
+        """A number names a record only after its field's name, as in "order 81", or as a row's title."""
+        if not isinstance(mention.value, Quantity) or any(map(_is_measure_as_title, mention.facts)):
             return True
         before = self.statement.word_before(mention.start)
         if mention.value.unit or mention.value.step != 1 or before is None:
@@ -316,6 +316,13 @@ def _anchor(facts: Iterable[Fact], span: tuple[int, int], weight: float) -> Iter
         records = frozenset(fact.record for fact in fields)
         holders = frozenset(record.parent for record in records if record.parent)
         yield Anchor(weight, records, holders, frozenset(fact.keys for fact in fields), span)
+
+
+def _is_measure_as_title(fact: Fact) -> bool:
+    """As "256 GB" or "3 years" is at the start of one row among others."""
+    row = fact.record
+    is_first = fact.is_field and row.parent is not None and row.facts[0] is fact and len(row.facts) > 1
+    return is_first and fact.text[-1:].isalpha()
 
 
 def _label_of(text: str) -> tuple[str, ...]:

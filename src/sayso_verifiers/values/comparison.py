@@ -11,6 +11,7 @@ Match = Literal["same", "converted", "rounded", "within", "different"]
 
 _BEST_FIRST: tuple[Match, ...] = ("same", "converted", "rounded", "within", "different")
 _NEAR = Decimal("0.05")
+_MOST_ROUNDING = Decimal("0.2")
 _NEAR_A_ROUND_FIGURE = Decimal("0.15")
 _FLOAT_NOISE = Decimal("1e-14")
 _DIRECTIONS = {"over": 1, "at_least": 1, "under": -1, "at_most": -1}
@@ -82,7 +83,9 @@ def _compare_amounts(stated: Quantity, said: Decimal, found: Quantity, seen: Dec
     if stated.ordinal or found.ordinal or (seen - said) * stated.side < 0:
         return "different"
     # The step belongs to the first reading, and an alternative is a whole number or a finer one.
-    if said == stated.amount and gap * 2 <= stated.step:
+    # 0.6 rounds to 1, but 600 GB is not 1 TB. A temperature has no such scale.
+    is_near = gap <= abs(said) * _MOST_ROUNDING or dimension(stated.unit) == "temperature"
+    if said == stated.amount and gap * 2 <= stated.step and is_near:
         return "rounded"
     return "rounded" if stated.bound == "about" and gap <= _leeway(said) else "different"
 
