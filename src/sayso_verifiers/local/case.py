@@ -14,6 +14,7 @@ from sayso_verifiers.rules.analysis import Analysis
 
 _ENTAILED = 0.9
 _DENIED = 0.9
+_LIKELY = 0.5
 _NOT_ENTAILED = 0.1
 _LONGEST_PLAIN_CLAIM = 16
 _MOSTLY_NEW = 0.5
@@ -89,11 +90,12 @@ class Case:
 
     def _is_invented(self, entailment: float) -> bool:
         """The model knows that Lisbon is in Portugal, and finds it entailed by any mention of Lisbon."""
-        new_share = self.signals["new_share"]
-        is_all_new = new_share == 1 and not (self.analysis.supports or self.analysis.inquiry.statement.values)
+        new_share, has_values = self.signals["new_share"], bool(self.analysis.inquiry.statement.values)
+        is_all_new = new_share == 1 and not (self.analysis.supports or has_values)
         if is_all_new or self.signals["new_names"]:
             return entailment < _ENTAILED
-        return new_share >= _MOSTLY_NEW and entailment < _NOT_ENTAILED
+        # A figure that the rules have checked ties a reworded claim to its evidence. A name alone does not.
+        return new_share >= _MOSTLY_NEW and entailment < (_NOT_ENTAILED if has_values else _LIKELY)
 
 
 def read_premises(model: NliModel, cases: Sequence[Case], stage: int) -> None:
