@@ -14,7 +14,8 @@ from sayso_verifiers.rules.verifier import LONGEST_CLAIM, abstention
 from sayso_verifiers.values import Conventions
 
 _CERTAIN = Judgement(1.0, 0.0, 0.0)
-_CLEAR_PASS = 1.25
+# This far above the threshold, the wide premise overturned 2 of 1,902 claims of the fitting rows.
+_CLEAR_PASS = 0.5
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Judge:
     def _needs_more(self, case: Case) -> bool:
         if is_denied(case):
             return True
-        is_clear = not case.has_calls and self._log_odds(case) > self.threshold + _CLEAR_PASS
+        is_clear = self._log_odds(case) > self.threshold + _CLEAR_PASS
         return not (is_clear or case.is_read_enough) and self._could_pass(case)
 
     def _could_pass(self, case: Case) -> bool:
