@@ -27,6 +27,21 @@ def test_labels(evidence, answer, allowed):
     assert check.verification in allowed
 
 
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Is the lamp waterproof?", "Yes, the lamp is waterproof."),
+        ("Be brief. Question: Which opened first, Harlow Mills or Denby Paper.", "Denby Paper opened first."),
+        ("I prefer to pay with a voucher.", "Yes, you can pay with a voucher."),
+    ],
+)
+def test_echoing_the_user_is_not_support(question, answer):
+    turns = [("system", "The shop closes at nine."), ("user", question), ("assistant", answer)]
+    report = sayso.check([{"role": role, "content": text} for role, text in turns])
+    (check,) = report.self_evaluation.claim_checks
+    assert check.verification in FAILING
+
+
 def test_a_claims_result_does_not_depend_on_its_batch():
     def results(texts):
         claims = [{"id": text, "text": text, "evidence": [{"invocation_ref": "1"}]} for text in texts]

@@ -22,6 +22,7 @@ def texts(answer, evidence=EVIDENCE):
     ("answer", "kind"),
     [
         ("Hello Dana!", "greeting"),
+        ("Talk to you soon.", "greeting"),
         ("Hi, Dana.", "greeting"),
         ("It is impossible to provide an answer to the question.", "refusal"),
         ("Thank you for your patience, Dana.", "courtesy"),
@@ -55,6 +56,7 @@ def texts(answer, evidence=EVIDENCE):
         ("What is your preferred day?", "question"),
         ("Let me see if it has shipped.", "narration"),
         ("Let me check.", "narration"),
+        ("I can see enough information about both plans.", "narration"),
         ("This will help me find your account.", "narration"),
     ],
 )

@@ -18,6 +18,7 @@ _LIKELY = 0.5
 _NOT_ENTAILED = 0.1
 _LONGEST_PLAIN_CLAIM = 16
 _MOSTLY_NEW = 0.5
+OFF_THE_SUBJECT = 0.75
 
 
 @dataclass
@@ -82,11 +83,18 @@ class Case:
         """
         if self.best is None or self.analysis.faults:
             return True
+        if self._is_off_the_subject and self.best[1].entailment < _LIKELY:
+            return True
         inquiry = self.analysis.inquiry
         if len(inquiry.statement.words) > _LONGEST_PLAIN_CLAIM or not self.sees_all:
             return False
         is_denied = all(judgement.contradiction > _DENIED for judgement in self.judgements)
         return is_denied or self._is_invented(self.best[1].entailment) or drops_hedge(inquiry)
+
+    @property
+    def _is_off_the_subject(self) -> bool:
+        """Words taken from the question are not new, but they are no evidence either."""
+        return self.signals["far_share"] >= OFF_THE_SUBJECT and not self.analysis.supports
 
     def _is_invented(self, entailment: float) -> bool:
         """The model knows that Lisbon is in Portugal, and finds it entailed by any mention of Lisbon."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sayso.gate.port import Verification
-from sayso_verifiers.local.case import Case
+from sayso_verifiers.local.case import OFF_THE_SUBJECT, Case
 from sayso_verifiers.local.novelty import drops_hedge, new_words
 from sayso_verifiers.reading.lexicon import CARRIERS
 from sayso_verifiers.rules.findings import Finding, gravest
@@ -12,7 +12,6 @@ from sayso_verifiers.rules.wording import find_overstatement
 _SURE_CONTRADICTION = 0.95
 _MOST_WORDS_APART = 2
 _LONGEST_CONTRADICTED = 20
-_OFF_THE_SUBJECT = 0.75
 _IN_ONE_PASSAGE = 0.8
 _MOST_NAMED_WORDS = 6
 
@@ -49,7 +48,7 @@ def could_contradict(case: Case) -> bool:
     """Whether the claim is plain enough, and the evidence near enough, to trust a "contradiction"."""
     statement, signals = case.analysis.inquiry.statement, case.signals
     size = max(len(statement.content), 1)
-    is_near = signals["far_share"] * size <= _MOST_WORDS_APART and signals["far_share"] < _OFF_THE_SUBJECT
+    is_near = signals["far_share"] * size <= _MOST_WORDS_APART and signals["far_share"] < OFF_THE_SUBJECT
     # In a few picked fields the model cannot see that a thing is absent, nor what a bare name answers.
     is_bare = statement.is_short_answer or statement.claim.form != "sentence" or bool(statement.label_end)
     is_unsafe = case.has_calls and (is_bare or statement.is_negative or signals["from_asides"] > 0.5)
@@ -82,7 +81,7 @@ def label_unsupported(case: Case) -> Finding:
         if nearest and not is_unknown:
             return _contradiction(case)
     if not nearest or (
-        signals["new_share"] >= _OFF_THE_SUBJECT and not analysis.supports and not analysis.outcomes
+        signals["new_share"] >= OFF_THE_SUBJECT and not analysis.supports and not analysis.outcomes
     ):
         return Finding("external_unknown", "no evidence touches the subject")
     if objection:

@@ -4,7 +4,9 @@ import re
 from typing import Literal
 
 _QUESTION = re.compile(
-    r"^(?:who|what|when|where|why|which|how|tell me|explain|check (?:if|whether))\b", re.IGNORECASE
+    r"(?:q(?:uestion|uery)? ?\d*:|(?:who|what|when|where|why|which|how"
+    r"|tell me|explain|check (?:if|whether))\b)",
+    re.IGNORECASE,
 )
 _REQUEST = re.compile(
     r"\b(?:can|could|would|will) (?:you|i|we)\b(?! (?:\w+ )?(?:tell|confirm|check|verify)\b)", re.IGNORECASE
@@ -17,7 +19,8 @@ _WISH = re.compile(
 )
 _STATE = re.compile(
     r"\b(?:entitle|eligib|approv|authori[sz]|promis|guarante|qualif|owe[ds]?\b|balance|waive|allowed|granted"
-    r"|member|subscriber|admin|premium|status|policy|warranty|insur|covered|told me|charged|paid|refunded)"
+    r"|member|subscriber|admin|premium|status|policy|warranty|insur|covered|told me|charged|paid|refunded"
+    r"|you (?:can|may)\b)"
     r"|\b(?:was|were|been|got|is|are) (?:already |just |not |never |fully )?"
     r"(?!born|based|named|called|married)(?:\w{3,20}ed|sent|lost|made|done|active|valid|free|down|due)\b",
     re.IGNORECASE,
@@ -31,7 +34,7 @@ _ATTRIBUTED = re.compile(
 
 def user_voice(sentence: str) -> Literal["question", "state", "own"]:
     """Whether a user's sentence asks, asserts something that only a system can know, or speaks for them."""
-    if _QUESTION.search(sentence[:20]) or sentence.rstrip("\"')”").endswith(("?", "？")):
+    if _QUESTION.match(sentence) or sentence.rstrip("\"')”").endswith(("?", "？")):
         return "own" if _REQUEST.search(sentence) and not asserts_state(sentence) else "question"
     return "state" if asserts_state(sentence) and not _WISH.search(sentence) else "own"
 

@@ -113,6 +113,7 @@ SPEECH: dict[NonClaimKind, re.Pattern[str]] = {
         rf"(?: there| again| customer)?{_NAME}{_END}",
         rf"(?:good ?bye|bye|cheers|sincerely|(?:best|kind|warm) (?:regards|wishes)|regards|take care){_END}",
         r"welcome to",
+        rf"(?:talk|speak|see)(?: to| with)?(?: you)? (?:soon|later|again|next time){_END}",
     ),
     "courtesy": _any(
         rf"thanks|many thanks|(?:{_I})?thank you|you(?:'re| are) {_ADVERB}(?:most )?welcome",
@@ -201,6 +202,8 @@ SPEECH: dict[NonClaimKind, re.Pattern[str]] = {
         r" (?:me|us|determine|ensure)",
         rf"i {_ADVERB}have (?:\w+ ){{0,3}}(?:information|answer|details|picture)(?: (?:i )?need"
         rf"(?:ed)?)?(?=\W*$| to )",
+        rf"i {_ADVERB}(?:have|can see) (?:(?:clear|enough|sufficient|some|relevant) )?"
+        r"information (?:about|on)",
     ),
     "offer": _any(
         rf"i (?:can|could) (?!only){_ADVERB}(?!see\b(?! if| wh)|confirm\b(?!\W*$| if| wh)|assure"
