@@ -56,6 +56,12 @@ def test_even_pass_shows_only_allowed_claims():
         ("The fee is wrong, but I can ask.", "I can ask."),
         ("I can transfer you, as they will be wrong. Thanks!", "I can transfer you. Thanks!"),
         # References
+        ("It shipped. The wrong fee is $4. Shall I charge this amount? Please confirm.", "It shipped."),
+        (
+            "It shipped. The wrong fee is $4. Shall I go on? Please confirm.",
+            "It shipped. Shall I go on? Please confirm.",
+        ),
+        ("The wrong box left at 9. The fee is $4. Is this fee fine?", "The fee is $4. Is this fee fine?"),
         ("The wrong lamp shipped. It is red. It is big. The desk is blue.", "The desk is blue."),
         ("The lamp shipped. It is wrong. It is big.", "The lamp shipped. It is big."),
         ("The lamp shipped. The lamp is wrong. It is big.", "The lamp shipped. It is big."),

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from sayso.compose.options import ComposeOptions
-from sayso.compose.reference import points_back
+from sayso.compose.reference import points_at_figure, points_back
 from sayso.compose.repair import Piece, cited, mend
 from sayso.gate.port import Span
 from sayso.gate.prose.layout import Block, read_blocks
@@ -14,6 +14,7 @@ from sayso.gate.prose.outline import find_parents, is_title
 
 _POINTS_AHEAD = re.compile(r"\b(?:following|follows|below|here|these|is\.|are\.)|[:：]$", re.IGNORECASE)
 _HAS_LABEL = re.compile(r"[^:.!?]{1,60}: \S")
+_BARE_REQUEST = re.compile(r"(?:please|kindly) (?:confirm|advise|let me know)\W*$", re.IGNORECASE)
 
 
 @dataclass
@@ -58,7 +59,7 @@ def _nodes(original: str, pieces: Sequence[Piece], hidden: Sequence[Span]) -> li
 
 def _follow_losses(nodes: Sequence[_Node]) -> None:
     """Mark what stands right after a loss, and drop what only made sense beside the lost piece."""
-    lost = False
+    lost = lost_figure = lost_question = False
     for node in nodes:
         first = node.pieces[0] if node.pieces else None
         lost_label = bool(first and node.block.marker and not first.kept and _HAS_LABEL.match(_plain(first)))
@@ -67,7 +68,14 @@ def _follow_losses(nodes: Sequence[_Node]) -> None:
             is_aside = piece.kind == "citation" or (piece.kind == "narration" and points_back(piece.text))
             if (lost and is_aside and not piece.introduces) or (lost_label and piece.claim):
                 piece.kept = False
+            if piece.claim:
+                lost_figure = not piece.kept and any(map(str.isdigit, piece.text))
+            elif (lost_figure and not piece.introduces and points_at_figure(piece.text)) or (
+                lost_question and _BARE_REQUEST.match(piece.text)
+            ):
+                piece.kept = False
             lost = not piece.kept
+            lost_question = lost and piece.kind == "question"
 
 
 def _plain(piece: Piece) -> str:

@@ -21,12 +21,21 @@ _POINTS_BACK = re.compile(
 )
 _OTHER_CASE = re.compile(r"otherwise\b|in (?:that|this) case\b", re.IGNORECASE)
 _DEMONSTRATIVE = re.compile(r"(?:this|that|these|those|such) (\w+)", re.IGNORECASE)
+_THAT_FIGURE = re.compile(
+    r"\b(?:this|that|these|those) (?:amount|price|total|cost|fee|charge|sum|rate|fare|date)s?\b",
+    re.IGNORECASE,
+)
 _DETERMINERS = ("the", "your", "a", "an", "our", "my")
 
 
 def points_back(text: str) -> bool:
     """Whether a sentence is about the statement just before it: "This means …", "Otherwise, …"."""
     return bool(_OTHER_CASE.match(text) or _POINTS_BACK.match(strip_openers(text[:200])))
+
+
+def points_at_figure(text: str) -> bool:
+    """Whether it asks about a figure that it does not give: "Shall I charge this amount?"."""
+    return bool(_THAT_FIGURE.search(text)) and not re.search(r"\bof \W?\d", text)
 
 
 def standing(claims: Sequence[Claim], allowed: Collection[str]) -> set[str]:
