@@ -1,0 +1,1 @@
+"""Builds the rows, trains and scores the adapter. See README.md."""
