@@ -39,7 +39,6 @@ def calls(log):
         ({"content": [], "structuredContent": [4]}, "[4]", "ok"),
         ({"content": [TEXT], "structuredContent": 0}, '{"content": "4 left", "structuredContent": 0}', "ok"),
         ({"content": [{"type": "resource", "resource": {"uri": "u", "text": "4"}}]}, "4", "ok"),
-        ({"resultType": "input_required", "inputRequests": {"a": "Sure?"}}, "", "ok"),
         ({"jsonrpc": "2.0", "id": 1, "result": {"content": [TEXT]}}, "4 left", "ok"),
         ({"jsonrpc": "2.0", "id": 1, "error": {"code": -1}}, '{"code": -1}', "error"),
         ({"content": [TEXT], "title": "A post"}, json.dumps({"content": [TEXT], "title": "A post"}), "ok"),
@@ -47,6 +46,11 @@ def calls(log):
 )
 def test_an_mcp_result_inside_any_format(carrier, result, text, status):
     assert calls(CARRIERS[carrier](result)) == [(text, status)]
+
+
+@pytest.mark.parametrize("carrier", CARRIERS)
+def test_an_mcp_call_that_waits_for_input_shows_nothing(carrier):
+    assert calls(CARRIERS[carrier]({"resultType": "input_required", "inputRequests": {"a": "Sure?"}})) == []
 
 
 def test_what_cannot_be_read_is_named():
@@ -98,6 +102,14 @@ def pydantic_ai_part(**part):
     ("message", "text"),
     [
         (anthropic_result(is_error=True), "no"),
+        (
+            {"type": "mcp_approval_response", "approval_request_id": "a", "approve": False, "reason": "no"},
+            "no",
+        ),
+        (
+            {"type": "function_call_output", "call_id": "a", "output": "Tool execution was not approved."},
+            "Tool execution was not approved.",
+        ),
         (anthropic_result(status="failed"), "no"),
         ({"role": "user", "parts": [{"function_response": {"response": {"error": "no"}}}]}, "no"),
         ({"type": "function_result", "call_id": "a", "result": "no", "is_error": True}, "no"),

@@ -5,7 +5,7 @@ import pytest
 
 from sayso import InputError
 from sayso.formats import read_runs
-from sayso.formats.tool_errors import reports_error
+from sayso.formats.results import repr_as_json
 from sayso.gate.retry import RETRY_OPENING
 
 
@@ -79,7 +79,7 @@ def test_a_refusal_is_the_answer():
             [("a#1", "#0", "1"), ("a", "#0", "2")],
         ),
         ([calls("a", "a"), result("a", "1"), result("a", "2")], [("a#1", "#0", "1"), ("a", "#1", "2")]),
-        ([calls("a"), calls("a"), result("a", "2")], [("a#1", "#0", ""), ("a", "#0", "2")]),
+        ([calls("a"), calls("a"), result("a", "2")], [("a", "#0", "2")]),
         (
             [calls(None, None), result(None, "1"), result(None, "2")],
             [("call_1", "#0", "1"), ("call_2", "#1", "2")],
@@ -127,20 +127,20 @@ def test_errors_are_recognised(text):
     assert read_runs([result("a", text)])[0].evidence[0].status == "error"
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Error rates fell by 4%.",
-        "Errors: 0",
-        "No error: all is well",
-        '{"error": null, "status": "ok"}',
-        '{"job": 7, "error": "out of memory"}',
-        '{"errors": []}',
-        "",
-    ],
-)
-def test_results_that_mention_errors_are_not_errors(text):
-    assert not reports_error(text)
+def test_a_call_with_no_result_is_not_evidence_and_is_named():
+    calls = [{"id": name, "function": {"name": name, "arguments": "{}"}} for name in ("pay", "log", "snap")]
+    picture = [{"type": "image_url", "image_url": {"url": "data:"}}]
+    results = [result("log", ""), result("snap", picture)]
+    [run] = read_runs([say("assistant", None, tool_calls=calls), *results, say("assistant", "Paid.")])
+    assert [piece.id for piece in run.evidence] == ["log"]
+    assert any(note.endswith("not evidence: pay, snap.") for note in run.notes)
+
+
+def test_a_native_call_with_no_result_is_not_evidence():
+    calls = [{"id": "a", "tool": "pay"}, {"id": "b", "tool": "log", "result": None}]
+    [run] = read_runs({"invocations": calls, "answer": "Paid."})
+    assert [piece.id for piece in run.evidence] == ["b"]
+    assert run.notes[0].endswith("not evidence: pay.")
 
 
 def test_retry_feedback_is_no_evidence_and_an_image_is_named():
@@ -197,5 +197,5 @@ def test_real_transcripts_keep_every_result_before_the_answer(shared):
             ]
             results = [m["content"] for m in messages[: answers[-1]] if m["role"] == "tool"]
             invocations = [piece for piece in run.evidence if piece.kind == "invocation"]
-            assert [piece.text for piece in invocations] == results
+            assert [piece.text for piece in invocations] == list(map(repr_as_json, results))
             assert all(piece.status == "error" for piece in invocations if piece.text.startswith("Error:"))

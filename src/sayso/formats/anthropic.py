@@ -56,7 +56,7 @@ def read_tool_block(block: Node, around: Content) -> Iterator[Event]:
     elif kind == "web_search_tool_result":
         pages = [_page(page) for page in block.children("content")]
         yield from [Unreadable("encrypted web search results")] if pages else ()
-        yield ToolResult(call_id, None, "", False, tuple(pages))
+        yield ToolResult(call_id, None, "", False, tuple(pages), is_partly_hidden=bool(pages))
     elif kind == "web_fetch_tool_result":
         content = Content()
         content.add_block(inner.child("content"))

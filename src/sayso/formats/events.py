@@ -69,6 +69,8 @@ class ToolResult:
     """`None` where no flag was set, so that only the text can tell."""
     passages: tuple[Passage, ...] = ()
     more_follows: bool = False
+    is_partly_hidden: bool = False
+    """Whether some of it cannot be read, so that a blank text must not be taken for an empty result."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from sayso.formats.events import Cited, Event, Message, Passage, ToolCall, ToolResult
-from sayso.formats.tool_errors import reports_error
+from sayso.gate.outcomes import signals_failure
 from sayso.gate.port import Evidence
 from sayso.gate.run import CitedSpan, arrange_evidence
 
@@ -26,6 +26,12 @@ class _Piece:
     title: str = ""
     progress: list[str] = field(default_factory=list)
     """What a call reported while it was still running."""
+    has_returned: bool = False
+    """Whether the log shows all that a call gave back, so that a blank text is an empty result."""
+
+    @property
+    def shows_something(self) -> bool:
+        return self.has_returned or self.evidence.status == "error" or bool(self.finished().text.strip())
 
     @cached_property
     def unspaced(self) -> str:
@@ -53,6 +59,9 @@ class Seen:
         said = [event for event in events if isinstance(event, Message) and event.text.strip()]
         user = [message.text for message in said if message.role == "user"]
         calls = [piece for call in self._pairing.calls for piece in (call, *call.parts.values())]
+        calls = [piece for piece in calls if piece.shows_something]
+        silent = [call for call in self._pairing.calls if not (call.shows_something or call.parts)]
+        self.notes += no_result_notes([call.evidence.tool or call.evidence.id for call in silent])
         self.question = user[-1] if user else None
         self.evidence = arrange_evidence(
             system=list(dict.fromkeys(message.text for message in said if message.role == "system")),
@@ -68,6 +77,7 @@ class Seen:
             if piece
             else CitedSpan(each.start, each.end, each.name)
             for each, piece in bound
+            if piece is None or piece in ids
         )
 
     def _add(self, event: Event) -> None:
@@ -112,6 +122,14 @@ class Seen:
             yield piece
 
 
+def no_result_notes(tools: Sequence[str]) -> list[str]:
+    """What the report says of calls that have no result, which are left out of the evidence."""
+    names = ", ".join(dict.fromkeys(tools))
+    return [f"Calls with no result that can be read show nothing and are not evidence: {names}."] * bool(
+        tools
+    )
+
+
 def _excerpt(cited: Cited, piece: _Piece) -> str | None:
     """A quotation of several blocks joins them with no space, where the evidence has a line break."""
     is_joined = cited.quote not in piece.evidence.text and "".join(cited.quote.split()) in piece.unspaced
@@ -119,7 +137,7 @@ def _excerpt(cited: Cited, piece: _Piece) -> str | None:
 
 
 class _Pairing:
-    """Pairs results with calls by id or, without one, by tool and order. A call with no result is blank."""
+    """Pairs results with calls by id or, without one, by tool and order."""
 
     def __init__(self) -> None:
         self.calls: list[_Piece] = []
@@ -153,10 +171,11 @@ class _Pairing:
             self._answered.add(index)
         self.begin_turn()
         piece = self.calls[index]
-        failed = reports_error(result.text) if result.failed is None else result.failed
+        failed = signals_failure(result.text) if result.failed is None else result.failed
         if piece.evidence.text:
             piece.progress.append(piece.evidence.text)
         piece.evidence = replace(piece.evidence, text=result.text, status="error" if failed else "ok")
+        piece.has_returned = not (result.more_follows or result.is_partly_hidden)
         return piece
 
     def _next_waiting(self, key: tuple[str, str | None]) -> int | None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
+from sayso.formats.evidence import no_result_notes
 from sayso.gate.port import Evidence
 from sayso.gate.retry import without_feedback
 from sayso.gate.run import Run, arrange_evidence
@@ -26,6 +27,10 @@ class _Invocation(Shape):
     arguments: JsonText = ""
     result: JsonText = ""
     status: Literal["ok", "error"] | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        return "result" in self.model_fields_set or self.status is not None
 
 
 class _Document(Shape):
@@ -60,8 +65,12 @@ def read_native(row: Mapping[str, Any], *, structured: bool) -> Run:
     setting = read_shape(_Setting, row)
     output, form = _output(row, structured)
     question = setting.question and (without_feedback(setting.question) or None)
+    notes = no_result_notes(
+        [call.tool or call.id for call in setting.invocations or () if not call.has_ended]
+    )
+    evidence = _evidence(setting, question)
     return Run(
-        id=setting.id, question=question, evidence=_evidence(setting, question), output=output, form=form
+        id=setting.id, question=question, evidence=evidence, output=output, form=form, notes=tuple(notes)
     )
 
 
@@ -98,5 +107,6 @@ def _evidence(setting: _Setting, question: str | None) -> tuple[Evidence, ...]:
                 call.status or "ok",
             )
             for call in setting.invocations or ()
+            if call.has_ended
         ],
     )

@@ -12,7 +12,12 @@ HOSTED_CALLS = frozenset({"mcp_call", "file_search_call", "web_search_call", "co
 HIDDEN_HISTORY = Note(
     "Earlier turns are held by the provider and are not in this log, so they are no evidence."
 )
-_OTHER_ITEMS = frozenset({"message", "reasoning", "compaction", "item_reference", "mcp_list_tools"})
+# The Agents SDK marks a call that a person refused with these words alone.
+_NOT_APPROVED = "Tool execution was not approved."
+_APPROVALS = ("mcp_approval_request", "mcp_approval_response")
+_OTHER_ITEMS = frozenset(
+    {"message", "reasoning", "compaction", "item_reference", "mcp_list_tools", *_APPROVALS}
+)
 _BLOCKS = ("input_text", "input_image", "input_file", "output_text")
 
 
@@ -34,7 +39,13 @@ def read_message(item: Node, position: int) -> Iterator[Event]:
             yield replace(event, calls_tools=True) if is_aside and isinstance(event, Message) else event
     elif kind in HOSTED_CALLS:
         yield from read_hosted_call(item)
+    elif kind == "mcp_approval_response" and not item.get("approve"):
+        reason = item.text("reason") or _NOT_APPROVED
+        yield ToolResult(item.name("approval_request_id"), None, reason, failed=True)
+    elif kind == "mcp_approval_request":
+        yield ToolCall(item.name("id"), item.name("name"), item.text("arguments") or None)
     elif kind.endswith("_call_output"):
+        failed = True if item.get("output") == _NOT_APPROVED else failed
         yield from read_result(
             item, "output", call_id=item.name("call_id"), tool=item.name("name"), failed=failed
         )
@@ -56,6 +67,8 @@ def read_hosted_call(item: Node) -> Iterator[Event]:
         "query", "queries", "url"
     )
     yield ToolCall(call_id, tool, arguments or None)
+    if item.get("status") in ("in_progress", "calling", "searching", "interpreting", "incomplete"):
+        return
     if kind == "mcp":
         yield from read_result(
             item, "error" if item.get("error") else "output", call_id=call_id, failed=failed
@@ -63,7 +76,7 @@ def read_hosted_call(item: Node) -> Iterator[Event]:
         return
     content = Content()
     if item.get("results", "outputs") is None and not failed:
-        yield Unreadable(f"{kind} results that are not in the log")
+        content.unreadable.append(Unreadable(f"{kind} results that are not in the log"))
     for found in item.children("results", "outputs"):
         text = found.text("text", "snippet", "logs")
         if text:

@@ -78,7 +78,9 @@ def result_of(content: Content, result: ToolResult) -> Iterator[Event]:
     """Fill `result` with what was gathered."""
     yield from content.unreadable
     texts = [content.text, *(passage.whole for passage in content.passages)]
-    yield replace(result, text="\n\n".join(filter(None, texts)), passages=tuple(content.passages))
+    is_partly_hidden = result.is_partly_hidden or bool(content.unreadable or content.passages)
+    text = "\n\n".join(filter(None, texts))
+    yield replace(result, text=text, passages=tuple(content.passages), is_partly_hidden=is_partly_hidden)
 
 
 def read_json_rpc(message: Node, position: int) -> Iterator[Event]:
@@ -150,7 +152,7 @@ def _is_mcp_result(members: Mapping[Any, Any]) -> bool:
 def _read_mcp(wrapper: Node, result: ToolResult) -> Iterator[Event]:
     if wrapper.get("result_type") == "input_required":
         yield _UNFINISHED
-        yield result
+        yield replace(result, is_partly_hidden=True)
         return
     if (flag := wrapper.get("is_error")) is not None:
         result = replace(result, failed=bool(flag or result.failed))
