@@ -9,7 +9,7 @@ from sayso.formats import read_runs
 from sayso.gate.plan import claims_of
 from sayso.gate.port import ClaimRequest, Span
 from sayso_verifiers.local.case import Case, read_premises
-from sayso_verifiers.nli import NliModel
+from sayso_verifiers.model import NliModel
 from sayso_verifiers.rules.analysis import analyse
 from scripts.combiner.rows import Row, fitting_rows
 

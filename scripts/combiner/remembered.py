@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
-from sayso_verifiers.nli import Judgement, ModelChoice
+from sayso_verifiers.model import Judgement, ModelChoice
 
 
 class RememberingModel:

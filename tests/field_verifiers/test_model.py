@@ -1,5 +1,5 @@
 from sayso_verifiers.fields import ModelFieldJudge
-from sayso_verifiers.nli import Judgement
+from sayso_verifiers.model import Judgement
 from tests.field_verifiers.inputs import field_input
 
 

@@ -6,7 +6,7 @@ from sayso.gate.port import Claim, ClaimRequest, Evidence
 from sayso_verifiers.local.case import Case
 from sayso_verifiers.local.combiner import Combiner, Setting, load_combiner
 from sayso_verifiers.local.signals import with_judgements
-from sayso_verifiers.nli import Judgement
+from sayso_verifiers.model import Judgement
 from sayso_verifiers.rules.analysis import analyse
 from scripts.combiner.examples import Example
 from scripts.combiner.fitting import AGAINST, FOR, Table

@@ -4,7 +4,7 @@ import pytest
 
 import sayso
 from sayso_verifiers.local import LocalVerifier
-from sayso_verifiers.nli import Judgement
+from sayso_verifiers.model import Judgement
 
 ENTAILS, NEUTRAL, DENIES = (
     Judgement(0.99, 0.01, 0.0),

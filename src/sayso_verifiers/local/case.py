@@ -8,7 +8,7 @@ from sayso_verifiers.local.language import is_english
 from sayso_verifiers.local.novelty import drops_hedge
 from sayso_verifiers.local.premise import CLOSE, WIDE, Premise, build_premise
 from sayso_verifiers.local.signals import Signals, rule_signals
-from sayso_verifiers.nli import Judgement, NliModel
+from sayso_verifiers.model import Judgement, NliModel
 from sayso_verifiers.reading.once import once
 from sayso_verifiers.rules.analysis import Analysis
 

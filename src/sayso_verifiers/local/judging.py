@@ -7,7 +7,7 @@ from sayso_verifiers.local.case import Case, read_premises
 from sayso_verifiers.local.combiner import Combiner, as_score
 from sayso_verifiers.local.labels import could_contradict, is_denied, label_supported, label_unsupported
 from sayso_verifiers.local.signals import with_judgements
-from sayso_verifiers.nli import Judgement, NliModel
+from sayso_verifiers.model import Judgement, NliModel
 from sayso_verifiers.rules.analysis import analyse
 from sayso_verifiers.rules.findings import Finding, gravest
 from sayso_verifiers.rules.verifier import LONGEST_CLAIM, abstention

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from sayso_verifiers.local.novelty import DISCOURSE, is_name, new_words, settled_words, telling_words
 from sayso_verifiers.local.premise import Premise
-from sayso_verifiers.nli import Judgement
+from sayso_verifiers.model import Judgement
 from sayso_verifiers.reading.lexicon import ABSOLUTES
 from sayso_verifiers.reading.words import NEGATIONS, Word, stems
 from sayso_verifiers.rules.analysis import Analysis

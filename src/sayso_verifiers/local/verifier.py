@@ -8,7 +8,7 @@ from sayso.gate.port import ClaimRequest, VerifierOutput
 from sayso.records import SupportInput
 from sayso_verifiers.local.combiner import load_combiner
 from sayso_verifiers.local.judging import Judge
-from sayso_verifiers.nli import ModelChoice, NliModel
+from sayso_verifiers.model import ModelChoice, NliModel
 from sayso_verifiers.rules import RulesVerifier
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from sayso_verifiers.nli import ModelChoice
-from tests.nli.checkpoints import REAL_MODEL, REAL_PAIRS, TINY_PAIRS, TINY_VARIANTS, write_tiny_deberta
+from sayso_verifiers.model import ModelChoice
+from tests.model.checkpoints import REAL_MODEL, REAL_PAIRS, TINY_PAIRS, TINY_VARIANTS, write_tiny_deberta
 
 STORED = json.loads(Path(__file__).with_name("transformers_outputs.json").read_text())
 

@@ -9,8 +9,8 @@ import numpy as np
 from onnx import TensorProto
 from safetensors import safe_open
 
-from sayso_verifiers.nli.checkpoint import Checkpoint, reading
-from sayso_verifiers.nli.graph import Array, Graph
+from sayso_verifiers.model.checkpoint import Checkpoint, reading
+from sayso_verifiers.model.graph import Array, Graph
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Encoding
 
-from sayso_verifiers.nli.checkpoint import UnusableModelError
+from sayso_verifiers.model.checkpoint import UnusableModelError
 
 PROBE = "saturation-probe.onnx"
 _INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}

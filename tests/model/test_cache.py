@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from sayso.records.errors import VerifierUnavailableError
-from sayso_verifiers.nli import ModelChoice
-from sayso_verifiers.nli.cache import cached_folder
-from tests.nli.checkpoints import TINY_PAIRS
+from sayso_verifiers.model import ModelChoice
+from sayso_verifiers.model.cache import cached_folder
+from tests.model.checkpoints import TINY_PAIRS
 
 DAMAGE = {
     "cut": lambda file: file.write_bytes(file.read_bytes()[:50]),
@@ -16,7 +16,7 @@ DAMAGE = {
 }
 SLOW_BUILD = """
 import time
-from sayso_verifiers.nli.cache import cached_folder
+from sayso_verifiers.model.cache import cached_folder
 
 def build(folder):
     print("built")

@@ -13,7 +13,7 @@ import pytest
 COMMIT = "c" * 40
 PROGRAM = """
 from sayso.records.errors import VerifierUnavailableError
-from sayso_verifiers.nli import ModelChoice
+from sayso_verifiers.model import ModelChoice
 choice = ModelChoice("owner/tiny", precision="float32")
 try:
     print(choice.fingerprint, choice.load().judge([("a", "b")]))

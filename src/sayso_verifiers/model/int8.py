@@ -14,11 +14,11 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Encoding
 
-from sayso_verifiers.nli.checkpoint import Checkpoint
-from sayso_verifiers.nli.deberta import Deberta
-from sayso_verifiers.nli.graph import Array, Graph
-from sayso_verifiers.nli.session import PROBE, Session
-from sayso_verifiers.nli.tokens import TextEncoder
+from sayso_verifiers.model.checkpoint import Checkpoint
+from sayso_verifiers.model.deberta import Deberta
+from sayso_verifiers.model.graph import Array, Graph
+from sayso_verifiers.model.session import PROBE, Session
+from sayso_verifiers.model.tokens import TextEncoder
 
 _BLOCK = 32
 _LEVELS = 127

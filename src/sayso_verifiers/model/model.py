@@ -11,7 +11,7 @@ from sayso.records.errors import InputError
 if TYPE_CHECKING:
     from tokenizers import Encoding
 
-    from sayso_verifiers.nli.tokens import TextEncoder
+    from sayso_verifiers.model.tokens import TextEncoder
 
 
 @dataclass(frozen=True, slots=True)

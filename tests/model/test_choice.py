@@ -7,8 +7,8 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 from sayso.records.errors import InputError, VerifierUnavailableError
-from sayso_verifiers.nli import ModelChoice, choice
-from tests.nli.checkpoints import CONFIG, write_config_and_tokenizer, write_tiny_deberta
+from sayso_verifiers.model import ModelChoice, choice
+from tests.model.checkpoints import CONFIG, write_config_and_tokenizer, write_tiny_deberta
 
 
 def refusal(name):
@@ -40,7 +40,7 @@ def write_counting_graph(file):
 
 def test_the_import_and_the_default_fingerprint_load_no_heavy_library():
     program = (
-        "import sys; from sayso_verifiers.nli import ModelChoice; ModelChoice().fingerprint;"
+        "import sys; from sayso_verifiers.model import ModelChoice; ModelChoice().fingerprint;"
         "print({'numpy', 'onnx', 'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

@@ -5,8 +5,8 @@ import os
 from functools import cached_property
 
 from sayso.records.errors import InputError, VerifierUnavailableError
-from sayso_verifiers.nli.model import NliModel
-from sayso_verifiers.nli.sources import find_source
+from sayso_verifiers.model.model import NliModel
+from sayso_verifiers.model.sources import find_source
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 DEFAULT_REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
@@ -45,7 +45,7 @@ class ModelChoice:
         Raises VerifierUnavailableError, saying why and what to do, if it cannot be had.
         """
         try:
-            from sayso_verifiers.nli.runtime import load_model
+            from sayso_verifiers.model.runtime import load_model
 
             checkpoint = self._source.fetch()
             return load_model(checkpoint, self.fingerprint, quantise=self._precision == "int8")

@@ -6,9 +6,9 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from sayso.records.errors import InputError
-from sayso_verifiers.nli import ModelChoice, int8
-from sayso_verifiers.nli.tokens import TextEncoder
-from tests.nli.checkpoints import TINY_PAIRS
+from sayso_verifiers.model import ModelChoice, int8
+from sayso_verifiers.model.tokens import TextEncoder
+from tests.model.checkpoints import TINY_PAIRS
 
 
 def judged(folder, precision=None):
@@ -60,7 +60,7 @@ def test_a_model_that_eight_bits_would_change_stays_in_float32(folder, monkeypat
 
 def test_the_kernel_for_processors_that_saturate_gives_the_same_results(folder, monkeypatch):
     expected = judged(folder)
-    monkeypatch.setattr("sayso_verifiers.nli.session.saturates", lambda probe: True)
+    monkeypatch.setattr("sayso_verifiers.model.session.saturates", lambda probe: True)
     assert judged(folder) == pytest.approx(expected, abs=1e-6)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.nli.checkpoints import write_tiny_deberta
+from tests.model.checkpoints import write_tiny_deberta
 
 
 @pytest.fixture

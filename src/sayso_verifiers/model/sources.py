@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from sayso_verifiers.nli.checkpoint import REQUIRED, Checkpoint, UnusableModelError, weight_files
+from sayso_verifiers.model.checkpoint import REQUIRED, Checkpoint, UnusableModelError, weight_files
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w.-]*))?")
 _COMMIT = re.compile(r"[0-9a-f]{40}")

@@ -4,10 +4,10 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sayso_verifiers.nli.cache import cached_folder
-from sayso_verifiers.nli.checkpoint import SAFETENSORS, Checkpoint, UnusableModelError
-from sayso_verifiers.nli.model import NliModel
-from sayso_verifiers.nli.tokens import TextEncoder
+from sayso_verifiers.model.cache import cached_folder
+from sayso_verifiers.model.checkpoint import SAFETENSORS, Checkpoint, UnusableModelError
+from sayso_verifiers.model.model import NliModel
+from sayso_verifiers.model.tokens import TextEncoder
 
 _GRAPH = "model.onnx"
 _MOST_THREADS = 8
@@ -19,7 +19,7 @@ def load_model(checkpoint: Checkpoint, key: str, *, quantise: bool) -> NliModel:
     # The tokenizer takes longer to load than the graph, and releases the interpreter while it does.
     with ThreadPoolExecutor(1) as pool:
         encoder = pool.submit(TextEncoder, checkpoint.tokenizer)
-        from sayso_verifiers.nli.session import Session
+        from sayso_verifiers.model.session import Session
 
         graph = checkpoint.weights
         if graph.name == SAFETENSORS:
@@ -32,8 +32,8 @@ def load_model(checkpoint: Checkpoint, key: str, *, quantise: bool) -> NliModel:
 
 
 def _build(checkpoint: Checkpoint, encoder: TextEncoder, quantise: bool, folder: Path) -> None:
-    from sayso_verifiers.nli.deberta import Deberta
-    from sayso_verifiers.nli.int8 import write_int8
+    from sayso_verifiers.model.deberta import Deberta
+    from sayso_verifiers.model.int8 import write_int8
 
     if not (quantise and write_int8(checkpoint, encoder, folder / _GRAPH)):
         Deberta(checkpoint, folder / _GRAPH).write()

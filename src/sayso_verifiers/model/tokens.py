@@ -8,7 +8,7 @@ from typing import Any
 
 from tokenizers import Encoding, Tokenizer, normalizers
 
-from sayso_verifiers.nli.checkpoint import reading
+from sayso_verifiers.model.checkpoint import reading
 
 
 class TextEncoder:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
-from sayso_verifiers.nli.checkpoint import UnusableModelError
+from sayso_verifiers.model.checkpoint import UnusableModelError
 
 _MANIFEST = "manifest.json"
 
