@@ -7,7 +7,7 @@ from starlette.testclient import TestClient
 
 import sayso as library
 from sayso.formats import Limits, read_rows
-from sayso.formats.answer_columns import AnswerColumns
+from sayso.formats.rows.answer_columns import AnswerColumns
 from sayso.server import Service, Settings, Verifiers, create_app
 from sayso.store import Store
 from tests.batch.commands import json_lines, row, sayso

@@ -6,7 +6,7 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from sayso.formats.sources import read_sources
+from sayso.formats.files.sources import read_sources
 from tests.fields.verifiers import SCORE
 
 ROW = {"id": "a", "field": "rent", "value": 900, "evidence": ["Rent: 900"]}

@@ -5,7 +5,7 @@ import pytest
 
 from sayso import InputError
 from sayso.formats import read_runs
-from sayso.formats.results import repr_as_json
+from sayso.formats.transcripts.results import repr_as_json
 from sayso.gate.retry import RETRY_OPENING
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from sayso.api.registry import load_verifiers
 from sayso.fields import Field, Proposal, group_fields
-from sayso.formats.files import Row
+from sayso.formats.files.row import Row
+from sayso.formats.files.sources import read_sources
 from sayso.formats.limits import Limits, check_limits
-from sayso.formats.proposals import is_list_of_rows, read_proposals
-from sayso.formats.sources import read_sources
+from sayso.formats.rows.proposals import is_list_of_rows, read_proposals
 from sayso.records import (
     DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
     InputError,

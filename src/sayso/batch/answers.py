@@ -12,11 +12,11 @@ from sayso.batch.counts import Names, counted, listed
 from sayso.batch.job import Line, Result
 from sayso.compose import compose
 from sayso.formats import Limits, Row, is_list_of_runs, read_rows, read_runs
-from sayso.formats.answer_columns import AnswerColumns
-from sayso.formats.conversation import Turns
-from sayso.formats.files import ReadAs
+from sayso.formats.conversation.turns import Turns
+from sayso.formats.files.reading import ReadAs
+from sayso.formats.rows.answer_columns import AnswerColumns
 from sayso.formats.runs import check_format
-from sayso.formats.traces import join_traces
+from sayso.formats.traces.joining import join_traces
 from sayso.gate import Report, Run, Verdict, run_gate
 from sayso.gate.calls import OnProgress, profile_of
 from sayso.records import InputError, check_timeout, identify

@@ -12,10 +12,10 @@ from sayso.batch.counts import Names, counted, listed
 from sayso.batch.job import Line, Result
 from sayso.fields import Location, Proposal
 from sayso.formats import Limits, Row, read_rows
-from sayso.formats.field_columns import FieldColumns
-from sayso.formats.files import ReadAs
-from sayso.formats.proposals import is_list_of_rows, read_proposals
-from sayso.formats.sources import read_sources
+from sayso.formats.files.reading import ReadAs
+from sayso.formats.files.sources import read_sources
+from sayso.formats.rows.field_columns import FieldColumns
+from sayso.formats.rows.proposals import is_list_of_rows, read_proposals
 from sayso.records import InputError, check_timeout, identify
 
 if TYPE_CHECKING:

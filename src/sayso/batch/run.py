@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from sayso.batch.job import Job, Line, Result, Summary, outcome_of, result_of
 from sayso.batch.output import Output, journal_of
 from sayso.formats import Row
-from sayso.formats.files import files_in
+from sayso.formats.files.reading import files_in
 from sayso.records import InputError
 
 if TYPE_CHECKING:

@@ -75,7 +75,7 @@ def check(
     from sayso.batch.run import Batch
     from sayso.cli.batch import BatchView
     from sayso.cli.session import open_session
-    from sayso.formats.plain import read_plain
+    from sayso.formats.files.plain import read_plain
 
     summary = AnswerSummary()
     with open_session(as_json=as_json) as session:

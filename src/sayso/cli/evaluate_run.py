@@ -21,7 +21,7 @@ from sayso.evaluation.selection import Selection
 from sayso.evaluation.stored import StoredReports
 from sayso.evaluation.truth import read_truth
 from sayso.formats import Row, read_rows
-from sayso.formats.files import files_in
+from sayso.formats.files.reading import files_in
 from sayso.records import InputError
 
 

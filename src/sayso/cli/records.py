@@ -7,7 +7,7 @@ import typer
 from sayso.cli import options, store
 
 if TYPE_CHECKING:
-    from sayso.formats.files import Row
+    from sayso.formats.files.row import Row
 
 records = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Work with records and stores.")
 
@@ -21,7 +21,7 @@ def validate(files: options.Files, as_json: options.AsJson = False) -> None:
     """
     from sayso.cli.session import open_session
     from sayso.cli.terminal import one_line, warn
-    from sayso.formats.stored_records import find_records
+    from sayso.formats.rows.stored_records import find_records
     from sayso.records import InputError
 
     total = bad = without = 0

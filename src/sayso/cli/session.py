@@ -13,7 +13,7 @@ import typer
 from sayso.batch.job import failed
 from sayso.cli.progress import Progress
 from sayso.cli.terminal import warn
-from sayso.formats.files import Row, files_in, read_rows
+from sayso.formats.files.reading import Row, files_in, read_rows
 from sayso.records.errors import SaysoError
 
 if TYPE_CHECKING:

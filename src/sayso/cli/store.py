@@ -16,7 +16,7 @@ from sayso.batch.counts import counted
 from sayso.cli import options
 
 if TYPE_CHECKING:
-    from sayso.formats.files import Row
+    from sayso.formats.files.row import Row
     from sayso.store import Store
 
 DEFAULT_STORE = "sayso.db"

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from sayso.formats import Row, read_rows
-from sayso.formats.answer_columns import ANSWERS, AnswerColumns, is_blank, nested_cell
-from sayso.formats.columns import letters
-from sayso.formats.field_columns import FieldColumns
-from sayso.formats.files import ReadAs
+from sayso.formats.files.columns import letters
+from sayso.formats.files.reading import ReadAs
+from sayso.formats.rows.answer_columns import ANSWERS, AnswerColumns, is_blank, nested_cell
+from sayso.formats.rows.field_columns import FieldColumns
 
 _NESTED = (
     "expect",

@@ -11,9 +11,9 @@ from sayso.api.fields import DEFAULT_FIELD_VERIFIERS, load_field_verifiers
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
 from sayso.evaluation.stored import StoredReports, carried_report, require_matching_records
 from sayso.evaluation.truth import is_field_row
-from sayso.formats.field_rows import read_field_row
 from sayso.formats.limits import Limits, check_nesting
-from sayso.formats.proposals import within_limits
+from sayso.formats.rows.field_rows import read_field_row
+from sayso.formats.rows.proposals import within_limits
 from sayso.gate.calls import profile_of
 from sayso.records import InputError, VerifierUnavailableError, prepare_verifier
 

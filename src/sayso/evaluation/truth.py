@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from sayso.formats.field_rows import row_key
+from sayso.formats.rows.field_rows import row_key
 from sayso.gate.gatekeeper import shorten
 from sayso.gate.port import Span, Verdict, Verification
 from sayso.records.errors import InputError

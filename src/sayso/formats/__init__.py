@@ -1,7 +1,7 @@
 """Readers that turn files and other tools' formats into runs."""
 
-from sayso.formats.files import Row as Row
-from sayso.formats.files import read_rows as read_rows
+from sayso.formats.files.reading import Row as Row
+from sayso.formats.files.reading import read_rows as read_rows
 from sayso.formats.limits import Limits
 from sayso.formats.runs import FORMATS as FORMATS
 from sayso.formats.runs import is_list_of_runs as is_list_of_runs

@@ -6,15 +6,16 @@ from typing import Any
 
 from pydantic import StrictBool
 
-from sayso.formats import eval_rows, otel
-from sayso.formats.conversation import Turns, runs_of
-from sayso.formats.events import Event, Message
+from sayso.formats.conversation.events import Event, Message
+from sayso.formats.conversation.turns import Turns, runs_of
 from sayso.formats.json_values import members_of
 from sayso.formats.limits import Limits, check_nesting, check_runs
-from sayso.formats.native import read_native
 from sayso.formats.nodes import Node
-from sayso.formats.otlp import read_traces
-from sayso.formats.transcripts import READERS, is_message, is_transcript, read_transcript
+from sayso.formats.rows import eval_rows
+from sayso.formats.rows.native import read_native
+from sayso.formats.traces import otel
+from sayso.formats.traces.otlp import read_traces
+from sayso.formats.transcripts.reading import READERS, is_message, is_transcript, read_transcript
 from sayso.gate.gatekeeper import shorten
 from sayso.gate.run import Run
 from sayso.gate.shapes import Id, Shape, read_shape

@@ -12,14 +12,14 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from sayso.formats import Limits, Row, is_list_of_runs, read_runs
-from sayso.formats.field_rows import is_field_row
-from sayso.formats.json_rows import read_json
-from sayso.formats.langextract import is_langextract
-from sayso.formats.proposals import read_proposals
-from sayso.formats.rows import items_of
+from sayso.formats.files.json_rows import read_json
+from sayso.formats.files.row import items_of
+from sayso.formats.files.sources import read_sources
+from sayso.formats.rows.field_rows import is_field_row
+from sayso.formats.rows.langextract import is_langextract
+from sayso.formats.rows.proposals import read_proposals
 from sayso.formats.runs import check_format
-from sayso.formats.sources import read_sources
-from sayso.formats.traces import join_traces
+from sayso.formats.traces.joining import join_traces
 from sayso.gate import Report, Run
 from sayso.records import InputError, SupportEvidence
 from sayso.server import openapi

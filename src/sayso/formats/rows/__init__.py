@@ -1,0 +1,1 @@
+"""Rows: Sayso's own, those of evaluation data sets, and extracted fields."""

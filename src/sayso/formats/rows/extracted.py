@@ -1,0 +1,81 @@
+"""Reads an extracted object: each value in it becomes a field, named by its path."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from sayso.fields import Proposal, ReviewCandidate
+from sayso.formats.json_values import check_depth, json_value, members_of, value_type_of
+from sayso.formats.rows.field_rows import with_context
+from sayso.records import InputError, SupportEvidence
+
+# A line has few values. The cap keeps one huge object in a list from costing its size squared.
+_MAX_ITEM_MEMBERS = 64
+_Item = Mapping[str, tuple[str, Any]]
+
+
+def read_extracted(
+    extracted: object, sources: Sequence[SupportEvidence], *, id_prefix: str = ""
+) -> Iterator[Proposal | InputError]:
+    """Yield a proposal for each scalar or empty container, or the reason that this one value has none.
+
+    Raises `InputError` if `extracted` is not an object or list with something in it.
+    """
+    if not _children(extracted, ""):
+        raise InputError("expected an object or a list with extracted values in it")
+    seen: dict[str, int] = {}
+    for path, value, item in list(_leaves(extracted, "", {}, 0)):
+        # A key with a dot in it can spell the same path as a nested one.
+        seen[path] = seen.get(path, 0) + 1
+        others = dict(member for place, member in item.items() if place != path)
+        try:
+            candidate = ReviewCandidate(
+                id=id_prefix + path + (f"#{seen[path]}" if seen[path] > 1 else ""),
+                value=json_value(value),
+                value_type=value_type_of(value),
+                evidence=with_context(sources, item=others),
+            )
+            yield Proposal(path, candidate)
+        except InputError as error:
+            yield InputError(f"{path}: {error}")
+
+
+def _children(thing: object, path: str) -> list[tuple[str, object]]:
+    if isinstance(thing, list | tuple):
+        return [(f"{path}[{index}]", entry) for index, entry in enumerate(thing)]
+    return [(_join(path, str(key)), member) for key, member in (members_of(thing) or {}).items()]
+
+
+def _join(path: str, key: str) -> str:
+    if not key.strip():
+        return f'{path}["{key}"]'
+    return f"{path}.{key}" if path else key
+
+
+def _leaves(thing: object, path: str, item: _Item, depth: int) -> Iterator[tuple[str, object, _Item]]:
+    """Yield each value with its path and the members of the nearest line item around it."""
+    check_depth(depth)
+    children = _children(thing, path)
+    if not children:
+        yield path, thing, item
+    for place, child in children:
+        is_line_item = isinstance(thing, list | tuple) and members_of(child) is not None
+        yield from _leaves(child, place, _item(child, place, depth) if is_line_item else item, depth + 1)
+
+
+def _item(line_item: object, path: str, depth: int) -> _Item:
+    """Map the path of each scalar in a line item to its name there and its value."""
+    scalars = islice(_scalars(line_item, path, depth), _MAX_ITEM_MEMBERS)
+    return {place: (place[len(path) :].removeprefix("."), value) for place, value in scalars}
+
+
+def _scalars(thing: object, path: str, depth: int) -> Iterator[tuple[str, Any]]:
+    check_depth(depth)
+    if members_of(thing) is not None:
+        for place, child in _children(thing, path):
+            yield from _scalars(child, place, depth + 1)
+    elif thing is not None and not isinstance(thing, list | tuple | set | frozenset):
+        try:
+            yield path, json_value(thing)
+        except InputError:
+            return  # It gets an error of its own as a field.
