@@ -72,7 +72,8 @@ PYTHON = {
         "effective_verdict(*, verifier_verdict=None, failures=(), checks=(), unchecked=(), legacy_facts=())",
         "ClaimVerifier: id version method check_claims",
         "ClaimRequest: question claims evidence",
-        "Claim: id text evidence_ids citations span headings preceding siblings form",
+        "Claim: id text evidence_ids citations span headings preceding siblings form"
+        " continues may_need_no_evidence",
         "Evidence: id kind text tool arguments status",
         "VerifierOutput: claim_checks verdict usage",
         "Run: id question evidence",

@@ -11,7 +11,7 @@ import pytest
 from sayso.batch.answers import AnswerJob, AnswerSummary
 from sayso.batch.fields import FieldJob, FieldSummary
 from sayso.batch.run import Batch
-from sayso.gate.prose import derive
+from sayso.claims import derive
 from tests.batch.commands import VERIFIER, row
 from tests.batch.test_inputs import SAVED
 

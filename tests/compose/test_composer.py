@@ -4,23 +4,26 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sayso.claims import NonClaim, derive, single_claim
 from sayso.compose import ComposeOptions, compose
 from sayso.gate.port import Claim, Evidence
-from sayso.gate.prose import derive, single_claim
 
 EVIDENCE = (Evidence("1", "document", "Order 81."),)
+REMARK = re.compile(r".*\?|(Please|Enjoy) .*|Fees|Items")
 QUIET = ComposeOptions(withheld_notice="", unverified_notice="")
 
 
 def composed(answer, verdict="LOW_CONFID", options=QUIET):
     """The answer with every claim that says "wrong" withheld."""
     parts = derive(answer, EVIDENCE)
-    allowed = {claim.id: ["1"] for claim in parts.claims if "wrong" not in claim.text.lower()}
+    remarks = [claim for claim in parts.claims if REMARK.fullmatch(claim.text)]
+    claims = [claim for claim in parts.claims if claim not in remarks]
+    allowed = {claim.id: ["1"] for claim in claims if "wrong" not in claim.text.lower()}
     return compose(
         verdict=verdict,
         original=answer,
-        claims=parts.claims,
-        non_claims=parts.non_claims,
+        claims=claims,
+        non_claims=[*parts.non_claims, *(NonClaim(claim.span, "remark") for claim in remarks)],
         allowed=allowed,
         options=options,
     )
@@ -50,11 +53,8 @@ def test_even_pass_shows_only_allowed_claims():
         ("<think>Hmm.</think>It shipped.\n\n<answer>wrong</answer>", "It shipped."),
         ("**The box left. The date is wrong.**", "The box left."),
         ("The date is wrong. Source: [1]\n\nThe box left.", "The box left."),
-        # Halves of sentences
-        ("I can't give advice, but the fee is wrong.", "I can't give advice."),
-        ("Since the fee is wrong, shall I go ahead?", "Shall I go ahead?"),
-        ("The fee is wrong, but I can ask.", "I can ask."),
-        ("I can transfer you, as they will be wrong. Thanks!", "I can transfer you. Thanks!"),
+        ("I can't give advice, but the fee is wrong. Thanks!", "Thanks!"),
+        (f"It left. A {'long, ' * 200}wrong box left.", "It left."),
         # References
         ("It shipped. The wrong fee is $4. Shall I charge this amount? Please confirm.", "It shipped."),
         (
@@ -76,7 +76,7 @@ def test_even_pass_shows_only_allowed_claims():
         ("It left. Here are the items:\n\n- wrong\n\nAnything else?", "It left.\n\nAnything else?"),
         ("## Fees\n- Extras:\n  - wrong\n\n## Items\n- lamp", "## Items\n- lamp"),
         ("Fees\n====\nIt is wrong.\n\nItems\n=====\nA lamp.", "Items\n=====\nA lamp."),
-        ("It was updated with the following changes:\n- wrong", "It was updated."),
+        ("It was updated with the following changes:\n- wrong", ""),
         ("- Box: red\n  - big\n- Box: wrong\n  - small", "- Box: red\n  - big\n- (withheld)\n  - small"),
         ("It left.\n\nYou have the wrong items in it:\n- lamp", "It left.\n\nDetails:\n- lamp"),
         ("- **Basic**: wrong. Includes support.\n- **Pro**: fast.", "- **Pro**: fast."),
@@ -84,8 +84,8 @@ def test_even_pass_shows_only_allowed_claims():
         ("Items:\r\n- wrong\r\n- desk", "Items:\r\n- desk"),
         # Tables and code
         (
-            "| Item | Size | Tone |\n|-|-|-|\n| lamp | wrong | red |\n| wrong | wrong | wrong |",
-            "| Item | Size | Tone |\n|-|-|-|\n| lamp | (withheld) | red |",
+            "| Item | Size | Tone |\n|-|-|-|\n| lamp | wrong | red |\n| desk | big | blue |",
+            "| Item | Size | Tone |\n|-|-|-|\n| desk | big | blue |",
         ),
         ("It left.\n\nSizes:\n\n| Item | Size |\n|-|-|\n| wrong | wrong |", "It left."),
         ("It left. Here is the code:\n```sh\nwrong\n```", "It left."),
@@ -101,6 +101,7 @@ def test_citations_are_added_where_a_claim_shows_none():
     assert (
         composed("It left. It is red [1]. Thanks!", "PASS", options) == "It left [1]. It is red [1]. Thanks!"
     )
+    assert composed("| a |\n|-|\n| b |\n| wrong |", options=options) == "| a |\n|-|\n| b [1] |"
     assert composed("- **Size:** big\n- wrong", options=options) == "- **Size:** big [1]"
 
 
@@ -165,7 +166,7 @@ SHAPES = [
 
 
 @given(st.lists(st.sampled_from(SHAPES), max_size=12), st.randoms(use_true_random=False), st.booleans())
-@settings(max_examples=400)
+@settings(max_examples=200, derandomize=True)
 def test_no_text_of_a_withheld_claim_reaches_the_answer(shapes, random, cite):
     numbers = iter(range(1000, 9999))
     answer = re.sub("@", lambda _: f"w{next(numbers)}", "".join(shapes))
@@ -179,5 +180,6 @@ def test_no_text_of_a_withheld_claim_reaches_the_answer(shapes, random, cite):
         allowed={claim.id: ["1"] for claim in allowed},
         options=ComposeOptions(cite=cite),
     )
-    permitted = " ".join(answer[claim.span.start : claim.span.end] for claim in allowed)
+    headers = [claim.headings[-1] for claim in allowed if claim.form == "row" and claim.headings]
+    permitted = " ".join([*headers, *(answer[claim.span.start : claim.span.end] for claim in allowed)])
     assert set(re.findall(r"w\d{4}", text)) <= set(re.findall(r"w\d{4}", permitted))

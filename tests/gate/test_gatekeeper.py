@@ -136,8 +136,8 @@ def test_a_blank_answer_is_missing_output(answer):
 
 
 def test_an_answer_that_asserts_nothing_passes_and_says_so():
-    report = check({"answer": "Which order do you mean?", "evidence": []})
-    assert (report.verdict, report.answer) == ("PASS", "Which order do you mean?")
+    report = check({"answer": "How can I help?", "evidence": []})
+    assert (report.verdict, report.answer) == ("PASS", "How can I help?")
     assert "no claim was checked" in report.notes[0]
     assert [part.kind for part in report.non_claims] == ["question"]
 

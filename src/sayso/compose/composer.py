@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from sayso.claims import NonClaim
 from sayso.compose.options import ComposeOptions
 from sayso.compose.pruning import prune
 from sayso.compose.reference import standing
 from sayso.compose.repair import Piece, cited, unlinked
 from sayso.gate.port import Claim, Verdict
-from sayso.gate.prose import NonClaim
 
 
 def compose(

@@ -14,7 +14,7 @@ class ComposeOptions:
     rejected_notice: str = "This answer was withheld because it does not agree with its sources."
     """The whole of a `REJECT` answer."""
     placeholder: str = "(withheld)"
-    """Stands for a table cell, a numbered item, or an item or heading with something left under it."""
+    """Stands for a column's name, a numbered item, or an item or heading with something left under it."""
     lead_in: str = "Details:"
     """Introduces a list whose own lead-in was withheld."""
     cite: bool = False

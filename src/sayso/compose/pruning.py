@@ -5,14 +5,13 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from sayso.claims.layout import Block, read_blocks
+from sayso.claims.outline import find_parents, is_title
 from sayso.compose.options import ComposeOptions
 from sayso.compose.reference import points_at_figure, points_back
 from sayso.compose.repair import Piece, cited, mend
 from sayso.gate.port import Span
-from sayso.gate.prose.layout import Block, read_blocks
-from sayso.gate.prose.outline import find_parents, is_title
 
-_POINTS_AHEAD = re.compile(r"\b(?:following|follows|below|here|these|is\.|are\.)|[:：]$", re.IGNORECASE)
 _HAS_LABEL = re.compile(r"[^:.!?]{1,60}: \S")
 _BARE_REQUEST = re.compile(r"(?:please|kindly) (?:confirm|advise|let me know)\W*$", re.IGNORECASE)
 
@@ -65,7 +64,7 @@ def _follow_losses(nodes: Sequence[_Node]) -> None:
         lost_label = bool(first and node.block.marker and not first.kept and _HAS_LABEL.match(_plain(first)))
         for piece in node.pieces:
             piece.after_loss = lost
-            is_aside = piece.kind == "citation" or (piece.kind == "narration" and points_back(piece.text))
+            is_aside = piece.kind == "citation" or (piece.claim is None and points_back(piece.text))
             if (lost and is_aside and not piece.introduces) or (lost_label and piece.claim):
                 piece.kept = False
             if piece.claim:
@@ -75,7 +74,11 @@ def _follow_losses(nodes: Sequence[_Node]) -> None:
             ):
                 piece.kept = False
             lost = not piece.kept
-            lost_question = lost and piece.kind == "question"
+            lost_question = lost and piece.text.endswith("?")
+
+
+def _has_content(piece: Piece) -> bool:
+    return piece.kept and (piece.claim is not None or piece.kind == "advice")
 
 
 def _plain(piece: Piece) -> str:
@@ -104,7 +107,7 @@ class _Renderer:
             return
         self._keep_numbering(node)
         if node.parent:
-            states = node.kept_children or any(piece.claim and piece.kept for piece in node.pieces)
+            states = node.kept_children or any(_has_content(piece) for piece in node.pieces)
             node.parent.kept_children |= node.text is not None and (states or bool(block.marker))
             node.parent.lost_children |= node.lost_children or not all(piece.kept for piece in node.pieces)
 
@@ -123,19 +126,17 @@ class _Renderer:
         return text if not fence or text.endswith(fence[0]) else f"{text}\n{fence[0]}"
 
     def _row(self, node: _Node) -> str | None:
-        if node.block.kind == "header":
+        """A row goes whole. A header stays while it has a row, without its names if they were withheld."""
+        block, is_kept = node.block, bool(node.pieces) and all(piece.kept for piece in node.pieces)
+        if block.kind == "header":
             shown, self._has_rows = self._has_rows, False
+            if shown and node.pieces and not is_kept:
+                return self._prefix(block) + "|" + f" {self._options.placeholder} |" * len(block.cells)
         else:
-            shown = any(piece.kept and piece.claim for piece in node.pieces)
+            shown = is_kept
             self._has_rows |= shown
-        if not shown:
-            return None
-        texts, start = [], node.block.extent.start
-        for piece in node.pieces:
-            text = cited(piece.text, piece.refs) if piece.kept else self._options.placeholder
-            texts += [self._slice(start, piece.span.start), text]
-            start = piece.span.end
-        return "".join(texts) + self._slice(start, node.block.extent.end)
+        refs = [ref for piece in node.pieces for ref in piece.refs]
+        return cited(self._slice(block.extent.start, block.content.end), refs) if shown else None
 
     def _prose(self, node: _Node) -> str | None:
         block, pieces = node.block, node.pieces
@@ -152,13 +153,9 @@ class _Renderer:
         return self._prefix(block) + text + hard_break if text else None
 
     def _without_its_list(self, piece: Piece, block: Block) -> Piece:
-        """A heading or lead-in with nothing left under it goes, unless it is a statement in itself."""
-        if piece.claim is None:
-            return replace(piece, kept=piece.kept and not piece.introduces and block.kind != "heading")
-        if not piece.introduces:
-            return piece
-        text = piece.statement or piece.text
-        return replace(piece, text=text, kept=piece.kept and not _POINTS_AHEAD.search(text), after_loss=True)
+        """A heading or lead-in with nothing left under it goes."""
+        goes = piece.introduces or (piece.claim is None and is_title(self._original, block))
+        return replace(piece, kept=piece.kept and not goes)
 
     def _keep_numbering(self, node: _Node) -> None:
         """Markdown renumbers a list with a gap, and "step 3" would then mean another step."""

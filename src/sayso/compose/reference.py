@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Sequence
 
 from sayso.gate.port import Claim
-from sayso.gate.prose.wording import strip_openers
 
 _PRONOUN = re.compile(
     r"(?:[^,]{1,60}, )??(?:it|its|they|their|he|his|she|her|both(?= \w+ )|each of them)\b", re.I
@@ -25,12 +24,24 @@ _THAT_FIGURE = re.compile(
     r"\b(?:this|that|these|those) (?:amount|price|total|cost|fee|charge|sum|rate|fare|date)s?\b",
     re.IGNORECASE,
 )
+_LINK = re.compile(
+    r"(?:(?:and|but|so|yet) (?!far |many |much |long )|(?:however|therefore|thus|hence|also|additionally"
+    r"|alternatively|instead|furthermore|moreover|meanwhile|nevertheless|consequently|besides|in addition"
+    r"|as a result|that said|as such|on the other hand|in contrast|similarly|likewise), )(?=\S)",
+    re.IGNORECASE,
+)
 _DETERMINERS = ("the", "your", "a", "an", "our", "my")
+
+
+def without_link(text: str) -> str:
+    """`text` without an opening "However," or "And" that ties it to the sentence before."""
+    found = _LINK.match(text)
+    return text[found.end() :] if found else text
 
 
 def points_back(text: str) -> bool:
     """Whether a sentence is about the statement just before it: "This means …", "Otherwise, …"."""
-    return bool(_OTHER_CASE.match(text) or _POINTS_BACK.match(strip_openers(text[:200])))
+    return bool(_OTHER_CASE.match(text) or _POINTS_BACK.match(without_link(text[:200])))
 
 
 def points_at_figure(text: str) -> bool:
@@ -46,7 +57,7 @@ def standing(claims: Sequence[Claim], allowed: Collection[str]) -> set[str]:
     previous: Claim | None = None
     for claim in claims:
         has_pronoun = _opens_with_pronoun(claim.text)
-        if claim.form in ("cell", "code") or previous is None:
+        if claim.form in ("row", "code") or previous is None:
             dangles = False
         elif has_pronoun:
             lost_topic = topic and topic.id not in shown and _subject(topic.text) != shown_subject
@@ -60,11 +71,21 @@ def standing(claims: Sequence[Claim], allowed: Collection[str]) -> set[str]:
             topic = claim
             shown_subject = _subject(claim.text) if claim.id in shown else shown_subject
         previous = claim
-    return shown
+    return shown - _partly_lost(claims, shown)
+
+
+def _partly_lost(claims: Sequence[Claim], shown: Collection[str]) -> set[str]:
+    """The claims of each long sentence or row that has lost one of them."""
+    wholes: list[list[str]] = []
+    for claim in claims:
+        if not (claim.continues and wholes):
+            wholes.append([])
+        wholes[-1].append(claim.id)
+    return {name for whole in wholes if not all(part in shown for part in whole) for name in whole}
 
 
 def _opens_with_pronoun(text: str) -> bool:
-    core = strip_openers(text[:200])
+    core = without_link(text[:200])
     found = _PRONOUN.match(core)
     if found is None or _EMPTY_IT.search(core):
         return False
@@ -73,7 +94,7 @@ def _opens_with_pronoun(text: str) -> bool:
 
 
 def _refers_to(text: str, before: str) -> bool:
-    noun = _DEMONSTRATIVE.match(strip_openers(text[:200]))
+    noun = _DEMONSTRATIVE.match(without_link(text[:200]))
     return points_back(text) or (noun is not None and noun[1].lower().removesuffix("s") in before.lower())
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from sayso.gate.labels import LABELS
 from sayso.gate.port import Claim, Evidence
-from sayso.gate.report import ClaimCheck, UncheckedClaim
+from sayso.gate.replies import Exempt, Result
+from sayso.gate.report import ClaimCheck
 from sayso.records import VerifierIdentity
 from sayso.records.digest import text_digest
 from sayso.records.port import SupportEvidence, SupportVerdict
@@ -24,13 +25,15 @@ class Ledger:
         self,
         run_id: str,
         claim: Claim,
-        result: ClaimCheck | UncheckedClaim,
+        result: Result,
         verifier: VerifierIdentity,
         score: float | None = None,
     ) -> dict[str, Any]:
         """Return the record of one result, in its wire form."""
         if isinstance(result, ClaimCheck):
             said = SupportVerdict(LABELS[result.verification].record_result, score)
+        elif isinstance(result, Exempt):
+            said = SupportVerdict("not-addressed", score)
         else:
             said = SupportVerdict.from_dict({"result": "abstain", "abstainReason": result.reason})
         binding = bind_parts(f"{run_id}/{claim.id}", claim.text, self._evidence(claim))
@@ -41,4 +44,6 @@ class Ledger:
         citations = [vars(citation) for citation in claim.citations]
         whole = {**vars(claim), "citations": citations, "span": claim.span and vars(claim.span)}
         context = text_digest({"claim": whole, "run": self.digest})
-        return [SupportEvidence(name, self._digests[name], "digest", context) for name in claim.evidence_ids]
+        # A record names at least one piece of evidence. In a run that has none, the run stands for it.
+        digests = {name: self._digests[name] for name in claim.evidence_ids} or {"run": self.digest}
+        return [SupportEvidence(name, digest, "digest", context) for name, digest in digests.items()]

@@ -25,10 +25,11 @@ def with_citations(claims: Sequence[Claim], cited: Sequence[CitedSpan], answer: 
         for index in range(bisect_right(ends, span.start), bisect_left(starts, span.end)):
             if _WORD.search(answer, max(span.start, starts[index]), min(span.end, ends[index])):
                 added[index].append(citation)
-    return tuple(
-        replace(claim, citations=(*claim.citations, *_distinct(added[index]))) if index in added else claim
-        for index, claim in enumerate(claims)
-    )
+    return tuple(_citing(claim, added[at]) if at in added else claim for at, claim in enumerate(claims))
+
+
+def _citing(claim: Claim, citations: Sequence[Citation]) -> Claim:
+    return replace(claim, citations=(*claim.citations, *_distinct(citations)), may_need_no_evidence=False)
 
 
 def _distinct(citations: Sequence[Citation]) -> list[Citation]:

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+from sayso.claims import NonClaim
+from sayso.gate.gatekeeper import without_failures_of
 from sayso.gate.labels import SUPPORTED, project
 from sayso.gate.plan import Plan, Stopwatch
 from sayso.gate.port import Claim, ClaimRequest, Verdict
-from sayso.gate.prose import NonClaim
-from sayso.gate.replies import Findings, abstain, read_reply, unchecked
+from sayso.gate.replies import Exempt, Findings, Result, abstain, read_reply, unchecked
 from sayso.gate.report import (
     ClaimCheck,
     NonClaimPart,
@@ -60,17 +61,17 @@ def conclude(
     retry = None if verdict == "PASS" else build_retry_context(evaluation, plan.missing_info)
     trace.append(clock.step("verdict", verdict, conditions=[row.condition for row in evaluation.downgrades]))
 
-    claims, asked = plan.screening.claims, plan.screening.askable
+    claims, non_claims = _divide(plan, results)
     allowed = _allowed(claims, evaluation)
     answer = composer(
-        verdict=verdict, original=plan.original, claims=claims, non_claims=plan.non_claims, allowed=allowed
+        verdict=verdict, original=plan.original, claims=claims, non_claims=list(non_claims), allowed=allowed
     )
     trace.append(clock.step("composer", "ok", allowed=len(allowed)))
 
     scores = {name: score for found in findings for name, score in found.scores.items()}
     records = tuple(
         plan.ledger.record(plan.id, claim, results[claim.id], verifier, scores.get(claim.id))
-        for claim in asked
+        for claim in plan.screening.askable
     )
     trace.append(clock.step("records", "ok", records=len(records)))
 
@@ -88,8 +89,26 @@ def conclude(
         notes=notes,
         question=plan.run.question,
         original_answer=plan.original,
-        non_claims=tuple(NonClaimPart(kind=p.kind, span=TextSpan(**vars(p.span))) for p in plan.non_claims),
+        non_claims=tuple(
+            NonClaimPart(
+                kind=part.kind, span=TextSpan(**vars(part.span)), claim_id=name, said_by=name and verifier.id
+            )
+            for part, name in non_claims.items()
+        ),
     )
+
+
+def _divide(plan: Plan, results: Mapping[str, Result]) -> tuple[list[Claim], dict[NonClaim, str | None]]:
+    """The claims that are left, and the other parts in order, each with its id if it was a claim."""
+    claims: list[Claim] = []
+    others: dict[NonClaim, str | None] = dict.fromkeys(plan.non_claims)
+    for claim in plan.screening.claims:
+        result = results.get(claim.id)
+        if isinstance(result, Exempt) and claim.span:
+            others[NonClaim(claim.span, result.kind)] = claim.id
+        else:
+            claims.append(claim)
+    return claims, dict(sorted(others.items(), key=lambda other: other[0].span.start))
 
 
 def _findings(request: ClaimRequest, outcome: Outcome, plan: Plan) -> Findings:
@@ -104,6 +123,7 @@ def _verifier_step(findings: Sequence[Findings], clock: Stopwatch) -> TraceStep:
     labels: Counter[str] = Counter(
         result.verification for result in results if isinstance(result, ClaimCheck)
     )
+    labels.update("needs_no_evidence" for result in results if isinstance(result, Exempt))
     usage: Counter[str] = Counter()
     for found in findings:
         usage.update(found.usage)
@@ -121,14 +141,18 @@ def _verifier_step(findings: Sequence[Findings], clock: Stopwatch) -> TraceStep:
 def _evaluate(
     plan: Plan,
     findings: Sequence[Findings],
-    results: Mapping[str, ClaimCheck | UncheckedClaim],
+    results: Mapping[str, Result],
     verifier: VerifierIdentity,
 ) -> tuple[Verdict, SelfEvaluation]:
-    gatekeeper = plan.screening.result
+    exempt = {name for name, result in results.items() if isinstance(result, Exempt)}
+    gatekeeper = without_failures_of(plan.screening.result, exempt)
     why_not_asked = {failure.claim_id: failure.detail for failure in gatekeeper.failures}
+    # Such a claim has no evidence, and was asked about only in case it needed none.
+    lacking = {c.id for c in plan.screening.claims if c.may_need_no_evidence and c.id in why_not_asked}
     everything = [
-        results.get(claim.id)
-        or unchecked(claim, "gatekeeper", why_not_asked.get(claim.id, "the output is malformed"))
+        results[claim.id]
+        if claim.id in results and claim.id not in lacking
+        else unchecked(claim, "gatekeeper", why_not_asked.get(claim.id, "the output is malformed"))
         for claim in plan.screening.claims
     ]
     checks = tuple(result for result in everything if isinstance(result, ClaimCheck))

@@ -1,7 +1,7 @@
 """The Gatekeeper: binds claims to evidence and applies the rules that need no verifier."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sayso.gate.excerpts import Source
@@ -26,7 +26,8 @@ def screen(
 ) -> Screening:
     """Apply every rule. `faults` say how the output is missing or malformed; then no claim is askable.
 
-    A claim that cites nothing has no evidence if `must_cite`, and otherwise all of it.
+    A claim that cites nothing has no evidence if `must_cite`, and otherwise all of it. One that may need none
+    is asked about even so, since only the verifier can tell; its failure stands unless that is the answer.
     """
     failures = [GatekeeperFailure(rule="schema.executor_output", detail=fault) for fault in faults]
     everything = () if must_cite else tuple(sources)
@@ -39,10 +40,16 @@ def screen(
         bound.append(replace(claim, evidence_ids=ids))
         broken = dict.fromkeys(_broken_rules(bound[-1], sources, has_evidence))
         failures += [GatekeeperFailure(rule=rule, claim_id=claim.id, detail=why) for rule, why in broken]
-        if has_evidence and not faults:
+        if (has_evidence or claim.may_need_no_evidence) and not faults:
             askable.append(bound[-1])
     result = GatekeeperResult(status="fail" if failures else "pass", failures=tuple(failures))
     return Screening(tuple(bound), tuple(askable), result)
+
+
+def without_failures_of(result: GatekeeperResult, claim_ids: Container[str | None]) -> GatekeeperResult:
+    """The result once these have turned out not to be claims."""
+    failures = tuple(failure for failure in result.failures if failure.claim_id not in claim_ids)
+    return GatekeeperResult(status="fail" if failures else "pass", failures=failures)
 
 
 def _broken_rules(

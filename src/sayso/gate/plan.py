@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
+from sayso.claims import NonClaim, derive, single_claim
 from sayso.gate.audit import Ledger
 from sayso.gate.cited_spans import with_citations
 from sayso.gate.excerpts import Source
 from sayso.gate.executor import Reading, read_executor_output
 from sayso.gate.gatekeeper import Screening, screen
 from sayso.gate.port import Claim
-from sayso.gate.prose import NonClaim, derive, single_claim
 from sayso.gate.report import TraceStep
 from sayso.gate.run import Run
 from sayso.records import value_digest

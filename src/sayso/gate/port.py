@@ -1,8 +1,13 @@
 """What a claim verifier is given and what it returns."""
 
-from collections.abc import Awaitable, Iterator, Mapping
+from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
+
+from sayso.claims.parts import Citation as Citation
+from sayso.claims.parts import Claim as Claim
+from sayso.claims.parts import Fields, NonClaimKind
+from sayso.claims.parts import Span as Span
 
 Verdict = Literal["PASS", "LOW_CONFID", "REJECT"]
 Verification = Literal[
@@ -17,35 +22,8 @@ EvidenceKind = Literal["invocation", "document", "system", "user"]
 AbstainReason = Literal["error", "empty", "malformed", "timeout", "unsupported"]
 
 
-class _Fields(Mapping[str, Any]):
-    """Lets a frozen dataclass be read as `claim["id"]` as well as `claim.id`."""
-
-    def __getitem__(self, key: str) -> Any:
-        if key not in self._names():
-            raise KeyError(key)
-        return getattr(self, key)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names())
-
-    def __len__(self) -> int:
-        return len(self._names())
-
-    def _names(self) -> Mapping[str, Any]:
-        names: Mapping[str, Any] = vars(type(self))["__dataclass_fields__"]
-        return names
-
-
 @dataclass(frozen=True)
-class Span(_Fields):
-    """Character offsets into the original answer; `end` is exclusive."""
-
-    start: int
-    end: int
-
-
-@dataclass(frozen=True)
-class Evidence(_Fields):
+class Evidence(Fields):
     """One thing that the agent had seen before it answered."""
 
     id: str
@@ -60,35 +38,7 @@ class Evidence(_Fields):
 
 
 @dataclass(frozen=True)
-class Citation(_Fields):
-    """A reference that a claim makes. It may name nothing in the run: the Gatekeeper checks that."""
-
-    invocation_ref: str
-    excerpt: str | None = None
-
-
-@dataclass(frozen=True)
-class Claim(_Fields):
-    """One statement to check."""
-
-    id: str
-    text: str
-    """Plain text, without Markdown or citation markers."""
-    evidence_ids: tuple[str, ...] = ()
-    """The evidence that may support it: what it cites or, for uncited prose, all of it."""
-    citations: tuple[Citation, ...] = ()
-    span: Span | None = None
-    headings: tuple[str, ...] = ()
-    """The headings, lead-in and parent list items that it stands under, outermost first."""
-    preceding: tuple[str, ...] = ()
-    """The claims just before it, nearest last: what "it" refers to, or the rest of its list."""
-    form: Literal["sentence", "item", "cell", "heading", "code"] = "sentence"
-    siblings: int = 0
-    """How many of the last `preceding` are items of the same list, or cells of the same row."""
-
-
-@dataclass(frozen=True)
-class ClaimRequest(_Fields):
+class ClaimRequest(Fields):
     """One call's work. Every call of a run carries the same `evidence` tuple."""
 
     question: str | None
@@ -132,10 +82,20 @@ class ClaimAbstention(TypedDict):
     detail: NotRequired[str]
 
 
+class ClaimExemption(TypedDict):
+    """A verifier's word that a claim needs no evidence. It holds only if `Claim.may_need_no_evidence`."""
+
+    claim_id: str
+    needs_no_evidence: NonClaimKind
+    """`remark` or `advice`, or a narrower kind such as `question`."""
+    detail: NotRequired[str]
+    score: NotRequired[float]
+
+
 class VerifierOutput(TypedDict):
     """The reply to one request."""
 
-    claim_checks: list[ClaimFinding | ClaimAbstention]
+    claim_checks: list[ClaimFinding | ClaimAbstention | ClaimExemption]
     verdict: NotRequired[Verdict]
     usage: NotRequired[dict[str, int]]
     """Counters, such as tokens, that are summed into the trace."""

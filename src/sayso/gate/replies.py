@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
+from sayso.claims import NonClaimKind
 from sayso.gate.excerpts import Source
 from sayso.gate.gatekeeper import shorten
 from sayso.gate.labels import LABELS
@@ -20,10 +21,21 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
+class Exempt:
+    """A claim that needs no evidence, on a verifier's word, and so is no claim after all."""
+
+    claim_id: str
+    kind: NonClaimKind
+
+
+Result = ClaimCheck | UncheckedClaim | Exempt
+
+
+@dataclass(frozen=True)
 class Findings:
     """What one call established."""
 
-    results: Sequence[ClaimCheck | UncheckedClaim]
+    results: Sequence[Result]
     """One for each claim of the call, in order."""
     verdict: Verdict | None = None
     legacy_facts: Sequence[Fact] = ()
@@ -48,6 +60,26 @@ class _Finding(Shape):
     verification: Verification
     detail: str | None = None
     evidence: list[QuotedEvidence] | None = None
+    score: float | None = Field(default=None, strict=True, ge=0, le=1)
+    abstain_reason: None = None
+    needs_no_evidence: None = None
+
+
+class _Exemption(Shape):
+    # `thinking`, `markup` and `citation` say how a part is written, which is not a verifier's to judge.
+    needs_no_evidence: Literal[
+        "remark",
+        "advice",
+        "greeting",
+        "courtesy",
+        "question",
+        "request",
+        "offer",
+        "refusal",
+        "narration",
+        "lead_in",
+        "heading",
+    ]
     score: float | None = Field(default=None, strict=True, ge=0, le=1)
     abstain_reason: None = None
 
@@ -94,22 +126,22 @@ def read_reply(raw: object, claims: Sequence[Claim], sources: Mapping[str, Sourc
         by_claim[name if isinstance(name, str) else None].append(entry)
     entries = {claim.id: by_claim.pop(claim.id, []) for claim in claims}
     results = [_result(claim, entries[claim.id], sources) for claim in claims]
-    checked = (entries[result.claim_id][0] for result in results if isinstance(result, ClaimCheck))
+    checked = (entries[result.claim_id][0] for result in results if not isinstance(result, UncheckedClaim))
     scores = {entry["claim_id"]: entry["score"] for entry in checked if entry.get("score") is not None}
     counters = reply.usage if isinstance(reply.usage, dict) else {}
     usage = {name: count for name, count in counters.items() if type(count) is int}
     return Findings(results, reply.verdict, facts or (), list(by_claim), usage, scores)
 
 
-def _result(
-    claim: Claim, entries: list[dict[str, Any]], sources: Mapping[str, Source]
-) -> ClaimCheck | UncheckedClaim:
+def _result(claim: Claim, entries: list[dict[str, Any]], sources: Mapping[str, Source]) -> Result:
     if not entries:
         return unchecked(claim, "empty", "the verifier gave no check for it")
     if len(entries) > 1:
         return unchecked(claim, "malformed", f"the verifier gave {len(entries)} checks for it")
     entry = entries[0]
     try:
+        if entry.get("needs_no_evidence") is not None and entry.get("verification") is None:
+            return _exempt(claim, _Exemption.model_validate(entry).needs_no_evidence)
         if "abstain_reason" in entry and entry.get("verification") is None:
             abstention = _Abstention.model_validate(entry)
             return unchecked(claim, abstention.abstain_reason, abstention.detail)
@@ -131,6 +163,13 @@ def _result(
         evidence=tuple(_located(quote, sources[quote.invocation_ref]) for quote in quotes),
         span=_span(claim),
     )
+
+
+def _exempt(claim: Claim, kind: NonClaimKind) -> Exempt | UncheckedClaim:
+    if claim.may_need_no_evidence:
+        return Exempt(claim.id, kind)
+    why = "it is structured or cited, or has a number, date, id or URL that the evidence lacks"
+    return unchecked(claim, "malformed", f"the verifier said that it needs no evidence, but {why}")
 
 
 def _located(quote: QuotedEvidence, source: Source) -> QuotedEvidence:

@@ -159,6 +159,10 @@ class NonClaimPart(Shape):
 
     kind: str
     span: TextSpan
+    said_by: str | None = _optional()
+    """The id of the verifier that said so. Without one, Sayso's own code did."""
+    claim_id: str | None = _optional()
+    """The id under which the verifier was asked, which its record has too."""
 
 
 class Report(Shape):

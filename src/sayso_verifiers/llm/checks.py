@@ -3,16 +3,17 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
 from sayso.gate import Claim, Verdict, Verification, VerifierOutput
 from sayso.gate.excerpts import Source, normalise
 from sayso.gate.labels import LABELS, SUPPORTED
-from sayso.gate.port import AbstainReason, ClaimAbstention, ClaimFinding, Quote
+from sayso.gate.port import AbstainReason, ClaimAbstention, ClaimExemption, ClaimFinding, Quote
+from sayso.text.sentences import sentence_spans
 from sayso_verifiers.llm.completion import NoAnswerError
 from sayso_verifiers.llm.packing import Prompt
-from sayso_verifiers.reading.layout import sentences
 
 _QUESTION_MARKS = ("?", "?!", "؟")
 
@@ -28,7 +29,7 @@ class _Quote(BaseModel, coerce_numbers_to_str=True):
 
 
 class _Check(BaseModel):
-    verification: Verification
+    verification: Verification | Literal["remark", "advice"]
     detail: str | None = None
     evidence: list[_Quote] | None = None
 
@@ -57,7 +58,7 @@ def read_checks(text: str, prompt: Prompt, sources: Mapping[str, Source]) -> tup
 
 def _check(
     claim: Claim, entries: list[object], sources: Mapping[str, Source], note: str
-) -> ClaimFinding | ClaimAbstention:
+) -> ClaimFinding | ClaimAbstention | ClaimExemption:
     if not entries:
         return abstention(claim.id, "empty", "the judge gave no check for it")
     if len(entries) > 1:
@@ -67,10 +68,15 @@ def _check(
     except ValidationError:
         return abstention(claim.id, "malformed", "the judge's check does not follow the schema")
 
+    label = check.verification
+    if label == "remark" or label == "advice":
+        if not claim.may_need_no_evidence:
+            return abstention(claim.id, "malformed", f"the judge called it {label}, but it needs evidence")
+        return {"claim_id": claim.id, "needs_no_evidence": label}
+
     said = [quote for quote in check.evidence or () if _says_something(quote, sources)]
     if not all(q.invocation_ref in sources and sources[q.invocation_ref].holds(q.excerpt) for q in said):
         return abstention(claim.id, "malformed", "the judge quoted text that is not in the evidence named")
-    label = check.verification
     if label in SUPPORTED:
         said = [quote for quote in said if quote.invocation_ref in claim.evidence_ids]
         if not said:
@@ -94,7 +100,8 @@ def _is_only_asked(quote: _Quote, source: Source) -> bool:
     if source.evidence.kind != "user":
         return False
     excerpt = normalise(quote.excerpt)
-    said = (normalise(piece.text) for piece in sentences(source.evidence.text))
+    text = source.evidence.text
+    said = (normalise(text[start:end]) for start, end in sentence_spans(text))
     touched = [sentence for sentence in said if excerpt in sentence or sentence in excerpt]
     return bool(touched) and all(sentence.endswith(_QUESTION_MARKS) for sentence in touched)
 

@@ -102,6 +102,7 @@ def _claim(claim: Claim, library: Library, limit: int | None = None) -> dict[str
         cites=claim.evidence_ids if len(claim.evidence_ids) < len(library.evidence) else None,
         under=_brief(" > ".join(claim.headings), limit),
         after=_brief(" ".join(claim.preceding), limit),
+        may_need_no_evidence=claim.may_need_no_evidence,
     )
 
 

@@ -17,6 +17,10 @@ Use the evidence alone, not your own knowledge. Give each claim one label:
 - unsupported: the evidence covers the subject but does not state it
 - external_unknown: no evidence covers the subject
 - contradicted: the evidence states otherwise
+A claim with "may_need_no_evidence" may instead be one of these, if it takes nothing unshown for granted:
+- remark: a greeting, sympathy, question, request, offer, plain refusal, lead-in or heading
+- advice: the writer's own suggestion or marked guess, which the evidence does not speak against
+A promise to act, a permission and the steps of a how-to answer are neither.
 Every name, number and date in a claim must be right. "under" and "after" only show what a claim refers to.
 A claim with "cites" can be supported only by that evidence.
 Evidence is in time order: of two results about one record, the later holds, whatever is cited.
@@ -51,7 +55,7 @@ _CHECK = _object(
     claim_id=_TEXT,
     evidence={"type": "array", "items": _object(invocation_ref=_TEXT, excerpt=_TEXT)},
     detail=_TEXT,
-    verification={"type": "string", "enum": list(get_args(Verification))},
+    verification={"type": "string", "enum": [*get_args(Verification), "remark", "advice"]},
 )
 RESPONSE_FORMAT = {
     "type": "json_schema",

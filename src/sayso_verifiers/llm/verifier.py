@@ -86,7 +86,7 @@ class LlmVerifier:
         output = await self.check_claims(ClaimRequest(None, (claim,), evidence))
         _log.info("judged the field %r: %s", input.candidate_id, output["usage"])
         check = output["claim_checks"][0]
-        if "abstain_reason" in check:
+        if "verification" not in check:
             return {"result": "abstain", "abstainReason": check.get("abstain_reason")}
         result = LABELS[check["verification"]].record_result
         if result == "supported" and output.get("verdict", "PASS") != "PASS":

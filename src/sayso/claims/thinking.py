@@ -2,7 +2,7 @@
 
 import re
 
-from sayso.gate.port import Span
+from sayso.claims.parts import Span
 
 # A tag between backticks is being talked about, not used.
 _TAG = re.compile(r"(?<!`)<(/?)think(?:ing)?>|<(/?)think(?:ing)?>(?!`)", re.IGNORECASE)

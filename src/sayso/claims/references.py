@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from sayso.gate.port import Evidence
-from sayso.gate.prose.values import unescape_json
+from sayso.claims.parts import Seen
+from sayso.claims.values import unescape_json
 
 _BRACKETED = re.compile(r"[\[【][^\[\]【】\n]{1,80}+[\]】]")
 _LAST_WORD = re.compile(r"(\w+)\W*$")
@@ -27,7 +27,7 @@ def word_before(text: str, end: int) -> str:
 class References:
     """The run's evidence as citations see it. Each index is built on first use."""
 
-    def __init__(self, evidence: Sequence[Evidence]) -> None:
+    def __init__(self, evidence: Sequence[Seen]) -> None:
         self._evidence = evidence
         self._ids = {item.id for item in evidence}
         self._documents = [item.id for item in evidence if item.kind == "document"]
@@ -52,6 +52,10 @@ class References:
         """Whether the evidence itself holds `marker`, anywhere or straight after the given word."""
         words = self._brackets.get(marker)
         return words is not None and (after_word is None or after_word in words)
+
+    def has_title(self, name: str, title: str) -> bool:
+        """Whether the evidence with this id holds `title` word for word."""
+        return any(item.id == name and (title in item.text or title == name) for item in self._evidence)
 
     def mentions(self, phrase: str) -> bool:
         """Whether the evidence itself speaks of, say, "document 7"."""

@@ -1,10 +1,11 @@
 """Takes inline Markdown out of text while remembering where each character came from."""
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sayso.gate.port import Span
+from sayso.claims.parts import Span
 
 _STYLE_TAGS = frozenset({"b", "i", "u", "em", "strong", "code", "span", "sup", "sub", "mark", "small"})
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w-]{0,30})>")
@@ -18,6 +19,8 @@ _MARKUP = re.compile(
 )
 _ANY_MARKUP = re.compile(r"[`\\<\[*_]")
 _NUMBER = re.compile(r"\d{1,3}")
+_ENTITY = re.compile(r"&#?\w{2,8};")
+_SPACE_BEFORE_STOP = re.compile(r" (?=[,.;](?: |$))")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,12 @@ class Plain:
             return self
         kept = [index for index in range(len(self.text)) if index not in gone]
         return Plain("".join(self.text[i] for i in kept), [self.offsets[i] for i in kept], self.code)
+
+
+def tidy(text: str) -> str:
+    """`text` with single spaces and its HTML entities read."""
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return _SPACE_BEFORE_STOP.sub("", " ".join(text.split()))
 
 
 def wrapper_tags(answer: str) -> frozenset[str]:

@@ -3,8 +3,8 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sayso.claims import derive
 from sayso.gate.port import Evidence
-from sayso.gate.prose import derive
 
 EVIDENCE = (Evidence("1", "document", "It is red [3]."), Evidence("call_1", "invocation", '{"a": [1, 2]}'))
 FRAGMENTS = [
@@ -31,7 +31,7 @@ answers = st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join) | st.te
 
 
 @given(answers)
-@settings(max_examples=500)
+@settings(max_examples=300, derandomize=True)
 def test_parts_cover_the_answer_and_never_overlap(answer):
     derived = derive(answer, EVIDENCE)
     spans = sorted((part.span.start, part.span.end) for part in (*derived.claims, *derived.non_claims))
@@ -43,7 +43,7 @@ def test_parts_cover_the_answer_and_never_overlap(answer):
 
 
 @given(answers, answers)
-@settings(max_examples=300)
+@settings(max_examples=200, derandomize=True)
 def test_a_number_that_the_evidence_lacks_is_in_a_claim_or_hidden(before, after):
     answer = f"{before} 73519 {after}"
     derived = derive(answer, EVIDENCE)

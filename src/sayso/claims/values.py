@@ -1,10 +1,8 @@
-"""Tells whether a phrase holds a number, date, id, URL or name that the evidence lacks."""
+"""Tells whether a phrase holds a number, date, id or URL that the evidence lacks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
-
-from sayso.gate.prose.vocabulary import GENERIC_CAPITALS, is_common_word
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
@@ -30,20 +28,10 @@ _TYPED = re.compile(
     r"|(?P<number>\d++(?:,\d{3})*+(?:\.\d++)?+)(?![^\W_])"
     r"|(?P<word>[^\W_]++)"
 )
-_CAPITALISED = re.compile(r"(?<![\w'’])[^\W\d_a-z][^\W\d_]*+(?!\w)")
-_OPENS_PHRASE = re.compile(r"(?:^|[:.!?] )\W{0,3}$")
+_AS_SPELLED = re.compile(r"[^\W_]++(?:[.,]\d++)*+")
 _JSON_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt]|(/))")
-# "your cancelled order" takes a cancellation for granted. "your preferred day" takes nothing.
-_ASSUMED_STATE = re.compile(
-    r"\b[Yy]our (?!prefer|desir|select|updat|regist|request|stor|sav|intend|continu|valu|expect|plann|detail)"
-    r"([a-z]{3,15}(?<!e)ed|lost|stolen|broken|overdue|unpaid) [a-z]"
-)
-# Numbers that describe the answer itself.
-_OWN_NUMBERS = re.compile(
-    r"\b(?:step|option|part|section|method|choice|alternative|phase|stage|question|example|tip|scenario|case)"
-    r" #?(?:\d\d?|[A-Z])\b(?:(?:,| or| and|, or) \d\b){0,9}"
-    r"|\b\w{1,9}[ -](?:words?|sentences?|bullet points)\b|^\d\d?[.)] |\b(?:the|these|those|your) two\b",
-    re.IGNORECASE,
+_SMALL_AND_BARE = re.compile(
+    rf"(?<![\w$€£¥₹.,:/-])(?:\d\d?|{'|'.join(_COUNTS)})(?![\w%/]|[.,:-]\d| ?[$€£¥₹%]| ?[ap]\.?m\b)"
 )
 
 
@@ -74,9 +62,9 @@ def _is_value(key: str) -> bool:
     return not key.isalpha() or _LARGE.fullmatch(key) is not None
 
 
-def has_figure(text: str) -> bool:
-    """Whether `text` holds a number, date, id or URL."""
-    return any(_is_value(key) for key in _keys(_OWN_NUMBERS.sub(" ", text)))
+def value_keys(text: str) -> set[str]:
+    """The numbers, dates, ids and URLs of `text`, each the same for its common spellings."""
+    return set(filter(_is_value, _keys(text)))
 
 
 def unescape_json(text: str) -> str:
@@ -91,43 +79,26 @@ class KnownValues:
         self._texts = texts
 
     @cached_property
-    def _known(self) -> set[str]:
+    def _text(self) -> str:
         # Distinct runs between quotes: records repeat their keys and most of their values.
-        runs = {run for text in self._texts for run in unescape_json(text).split('"')}
-        known = set(_keys("\n\n".join(runs)))
+        return "\n\n".join({run for text in self._texts for run in unescape_json(text).split('"')})
+
+    @cached_property
+    def _as_spelled(self) -> set[str]:
+        """Far cheaper than `_known`, and enough for a value that was copied."""
+        return set(_AS_SPELLED.findall(self._text.lower()))
+
+    @cached_property
+    def _known(self) -> set[str]:
+        known = set(_keys(self._text))
         days = {day for month in range(1, 13) for day in range(1, 32) if f"{month}/{day}" in known}
         return known | {f"{day}{ending}" for day in days for ending in ("st", "nd", "rd", "th")}
 
-    def lacks(self, text: str, *, count: int | None = None) -> bool:
-        """Whether `text` holds a value or name that is not there. `count` is a number it may state."""
-        text = _OWN_NUMBERS.sub(" ", text)
-        if any(_is_value(key) and key != str(count) and key not in self._known for key in _keys(text)):
-            return True
-        if any(not self._has_stem(state) for state in _ASSUMED_STATE.findall(text)):
-            return True
-        return any(self._is_new(name) for name in _names(text))
+    def lacks(self, text: str, own_numbers: Container[int] = ()) -> bool:
+        """Whether `text` holds a value that is not there. `own_numbers` count the answer's own parts."""
 
-    def _has_stem(self, word: str) -> bool:
-        stems = (word, word[:-1], word[:-2], word[:-3])
-        return any(stem + ending in self._known for stem in stems for ending in ("", "ed", "ing", "ation"))
+        def unless_own(found: re.Match[str]) -> str:
+            return " " if int(_NUMBER_WORDS.get(found[0], found[0])) in own_numbers else found[0]
 
-    def _is_new(self, name: str) -> bool:
-        word = name.lower()
-        spellings = {_NUMBER_WORDS.get(word, word), word.removesuffix("s"), word + "s"}
-        if re.fullmatch(_MONTH, word):
-            spellings |= {f"{_MONTHS.index(word[:3]) + 1}/{day}" for day in range(1, 32)}
-        return not spellings & self._known
-
-
-def _names(text: str) -> Iterator[str]:
-    """Capitalised words, less those that grammar or a title's style would capitalise anyway."""
-    lower_case = re.search(r"\b[a-z]{5}", text)
-    title_end = text.rfind(": ", 0, lower_case.start()) if lower_case else len(text)
-    for found in _CAPITALISED.finditer(text):
-        word = found[0]
-        if len(word) < 2 or not word[0].isupper() or word in GENERIC_CAPITALS:
-            continue
-        if is_common_word(word.lower(), by_ending=found.start() < title_end):
-            continue
-        if word.isupper() or not _OPENS_PHRASE.search(text, max(found.start() - 6, 0), found.start()):
-            yield word
+        keys = value_keys(_SMALL_AND_BARE.sub(unless_own, text.lower()))
+        return any(key not in self._as_spelled and key not in self._known for key in keys)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sayso.gate.prose.layout import Block
+from sayso.claims.layout import Block
 
 # Lower ranks govern higher ones. Headings take 1 to 6.
 _OVER_TITLES, _TITLE, _LEAD_IN, _ITEM = 7.0, 8.0, 9.0, 10.0

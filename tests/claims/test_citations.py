@@ -1,7 +1,7 @@
 import pytest
 
+from sayso.claims import derive
 from sayso.gate.port import Evidence
-from sayso.gate.prose import derive
 
 EVIDENCE = (
     Evidence("a", "document", "The mill opened in 1890[7] and closed later[2]."),
@@ -38,12 +38,10 @@ def cited(answer, evidence=EVIDENCE):
         ("According to [2], it is red.", "b"),
         ("It is red, as stated in document 2.", "b"),
         ("Passage 2 states that it is red.", "b"),
-        ("Passage 2 says it is red.", "b"),
         ("It is red. Source: document 3", "c"),
         ("It is red.\n\nSources: [1], [3]", "a c"),
         ("It is red.\n\nSources:\n- [1] The mill\n- [3]", "a c"),
         ("Passage 2:\n- It is red.", "b"),
-        ("According to passage 2, the facts are:\n- It is red.", "b"),
         ("It is red [9].", "9"),
         ("It is red (passage 9).", "9"),
         ("It is red [call_9].", "call_9"),
@@ -80,8 +78,16 @@ def test_brackets_in_code_cite_nothing():
     assert cited("Use `x [2]` here.") == [("Use x [2] here.", [])]
 
 
-def test_saying_what_a_passage_lacks_is_a_refusal():
-    assert cited("Passage 2 does not mention the colour.") == []
+def test_saying_what_a_passage_lacks_is_checked_against_it():
+    assert cited("Passage 2 does not give the colour.") == [("The source does not give the colour.", ["b"])]
+
+
+def test_a_lead_in_cites_for_its_items():
+    assert cited("According to passage 2, it is:\n- red") == [("It is:", ["b"]), ("red", ["b"])]
+
+
+def test_an_entry_in_a_list_of_sources_is_a_claim_unless_it_is_copied():
+    assert cited("Sources:\n- [2] It is free") == [("It is free", ["b"])]
 
 
 @pytest.mark.parametrize("answer", ["Want to know more [9]?", "Sources: [9]", "Passage 9:\n- Thanks!"])

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
-from sayso.gate.port import Span
+from sayso.claims.parts import Span
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -1,7 +1,7 @@
 import pytest
 
+from sayso.claims import derive, single_claim
 from sayso.gate.port import Evidence
-from sayso.gate.prose import derive, single_claim
 
 EVIDENCE = (Evidence("1", "document", "Order 81 holds a lamp."),)
 
@@ -18,7 +18,8 @@ def placed(answer):
 def test_an_item_stands_under_its_heading_lead_in_and_parents(newline):
     answer = "## Orders\n\nHere is what I found:\n\n1. **Order 81**\n   - Items:\n     - a *lamp*\n\nThanks!"
     answer = answer.replace("\n", newline)
-    (claim,) = claims(answer)
+    *parents, claim = claims(answer)
+    assert [parent.text for parent in parents] == ["Orders", "Order 81", "Items:"]
     assert claim.headings == ("Orders", "Here is what I found", "Order 81", "Items")
     assert (claim.text, claim.form) == ("a lamp", "item")
     assert answer[claim.span.start : claim.span.end] == "a *lamp*"
@@ -26,45 +27,43 @@ def test_an_item_stands_under_its_heading_lead_in_and_parents(newline):
 
 def test_a_bold_line_is_a_heading_until_its_list_ends():
     answer = "**Delivery**\n- By van\n\n**Payment**\n- By card\n\nAll is well."
-    assert placed(answer) == [("Delivery", "By van"), ("Payment", "By card"), ("All is well.",)]
+    assert placed(answer) == [
+        ("Delivery",),
+        ("Delivery", "By van"),
+        ("Payment",),
+        ("Payment", "By card"),
+        ("All is well.",),
+    ]
 
 
 def test_bullets_under_a_number_are_nested_however_indented():
     assert placed("1. Order 81:\n- lamp\n2. Returns:\n  - none") == [
+        ("Order 81:",),
         ("Order 81", "lamp"),
+        ("Returns:",),
         ("Returns", "none"),
     ]
 
 
 @pytest.mark.parametrize(
-    "parent", ["## Refund approved", "## Total: $5", "## Hotel Zenith", "**Order 82**", "It has shipped:"]
+    "parent", ["## Refund approved", "## Total: $5", "## Payment", "**Order 82**", "It has shipped:"]
 )
-def test_a_parent_that_states_something_is_a_claim(parent):
+def test_a_heading_or_lead_in_is_a_claim(parent):
     assert len(claims(f"{parent}\n- lamp")) == 2
 
 
-def test_a_lead_in_may_count_its_items():
-    assert len(claims("Here are 2 ways:\n- van\n- bike")) == 2
-    assert len(claims("Here are 3 ways:\n- van\n- bike")) == 3
-
-
-def test_requested_items_assert_nothing_but_items_to_confirm_do():
-    assert placed("Please provide:\n1. Your name\n2. Date of birth") == []
-    assert placed("Please confirm these details:\n- Colour: red") == [
-        ("Please confirm these details", "Colour: red")
-    ]
-
-
-def test_a_cell_is_read_with_its_column_and_row():
+def test_a_row_is_one_claim_under_its_header():
     answer = "| Item | Price | Note |\n|---|--:|---|\n| **Lamp** | $5 | - |\n| Desk | a \\| b | | extra |"
     assert placed(answer) == [
-        ("Item: Lamp",),
-        ("Item: Lamp", "Price: $5"),
-        ("Item: Desk",),
-        ("Item: Desk", "Price: a | b"),
-        ("Item: Desk", "extra"),
+        ("Item | Price | Note", "Item: Lamp; Price: $5; Note: -"),
+        ("Item | Price | Note", "Item: Desk; Price: a | b; extra"),
     ]
-    assert {claim.form for claim in claims(answer)} == {"cell"}
+    assert [(claim.form, claim.siblings) for claim in claims(answer)] == [("row", 0), ("row", 1)]
+
+
+@pytest.mark.parametrize("answer", ["| Refunded |\n|-|", "| Item | $45 refunded |\n|-|-|\n| lamp | |"])
+def test_a_header_that_no_row_would_show_is_a_claim(answer):
+    assert claims(answer)[0].form == "heading"
 
 
 def test_code_is_checked_as_text():

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from sayso.gate.prose.inline import Plain
-from sayso.gate.prose.references import References, word_before
+from sayso.claims.inline import Plain
+from sayso.claims.references import References, word_before
 
 _NOUN = r"(?:passage|document|doc|source|excerpt|snippet|reference|(?:search )?result|context|chunk)s?"
 _NUMBER = r"#?\d{1,3}(?![\w%]|[.,:]\d)"

@@ -1,0 +1,37 @@
+"""Keeps track of the numbers that only number or count the answer's own parts."""
+
+import re
+
+from sayso.claims.layout import Block
+
+_NUMBERED = re.compile(r"[^\w$€£¥₹]{0,4}(?:([^\W\d]{1,12}\.?|#) #?)?(\d\d?)(?:[.):]?$|[.):] | [-–—(])")
+
+
+class Numbering:
+    """The items' numbers so far, and the lengths of the latest list and of the one being introduced."""
+
+    def __init__(self) -> None:
+        self._labels: set[tuple[str, int]] = set()
+        self._numbers: set[int] = set()
+        self._items = self._children = 0
+        self._in_list = False
+
+    def __contains__(self, number: object) -> bool:
+        return number in self._numbers or (number != 0 and number in (self._items, self._children))
+
+    def enter(self, block: Block, children: int) -> None:
+        """Move on to the next block, which has `children` straight under it."""
+        self._children = children
+        if (block.marker and block.depth == 1) or block.kind == "row":
+            self._items = self._items + 1 if self._in_list else 1
+        self._in_list = bool(block.depth) or block.kind == "row"
+        if (number := block.marker.strip("().")).isdecimal():
+            self.notice(number)
+
+    def notice(self, text: str) -> None:
+        """An opening such as "Step 2:" is numbering if it counts on from 1, as "Order 82:" does not."""
+        if found := _NUMBERED.match(text):
+            word, number = (found[1] or "").lower(), int(found[2])
+            if number == 1 or (word, number - 1) in self._labels:
+                self._labels.add((word, number))
+                self._numbers.add(number)

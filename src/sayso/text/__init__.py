@@ -1,0 +1,1 @@
+"""Plain text, read one way for everyone."""

@@ -1,0 +1,108 @@
+"""Finds the sentences of plain text.
+
+Whether a stop ends a sentence depends only on the words beside it and on the quotes or brackets around it.
+So the cost is linear, and text that is still being written is cut as it will be when it is whole.
+"""
+
+import re
+from collections.abc import Iterator
+
+from sentencex import get_sentence_boundaries
+
+LONGEST_ENCLOSURE = 300
+"""A quotation or aside of more characters than this is cut into sentences like any other text."""
+
+_CLOSERS = r"[\"'”’»)\]*_」』）]"
+_STOP = re.compile(
+    rf"(?P<stop>[.!?…।؟۔]++)(?P<closers>{_CLOSERS}*+)(?:\[\d{{1,3}}\]){{0,9}}+(?P<gap>\s++)?"
+    rf"|(?P<wide>[。！？][。！？!?]*+)[”’)」』）]*+"
+)
+_INSIDE = f"{{1,{LONGEST_ENCLOSURE}}}+"
+_ENCLOSED = re.compile(rf'(?<!\w)"(?=\S)[^"]{_INSIDE}"|“[^“”]{_INSIDE}”|\([^()]{_INSIDE}\)')
+_LINE_BREAK = re.compile(r"[\r\n\u2028\u2029\f]\s*+")
+_WRAPPED_START = re.compile(r"[a-z]++[ ,.]")
+_WRAPPED_WIDTH = 40
+_ONLY_A_NUMBER = re.compile(r"\s{0,3}(?:step )?\d{1,2}", re.IGNORECASE)
+_WORD = re.compile(r"\S{1,24}")
+# Abbreviations that the library takes for a sentence's end.
+_NEVER_LAST = frozenset({"e.g", "i.e", "cf", "approx", "incl", "excl"})
+# The library panics on non-ASCII white space near an initial, and cannot be given a lone surrogate.
+_UNSAFE = re.compile(r"[^\w.$]")
+_BREAKS = ("; ", "；", ": ", ", ", "，", "、", " ")
+
+
+def sentence_spans(text: str, *, longest: int | None = None) -> list[tuple[int, int]]:
+    """Return the start and end of each sentence, in order. They cover all of `text` but its white space.
+
+    A line break ends a sentence unless the line was only wrapped. With `longest`, a sentence of more
+    characters comes in pieces.
+    """
+    spans = [span for line in _lines(text) for span in line_sentences(text, *line)]
+    return spans if longest is None else [piece for span in spans for piece in cut(text, *span, longest)]
+
+
+def line_sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The sentences of `text[start:end]`, in which a line break is only white space."""
+    enclosures = (found.span() for found in _ENCLOSED.finditer(text, start, end))
+    opens = closes = start
+    for stop in _STOP.finditer(text, start, end):
+        while closes <= stop.start():
+            opens, closes = next(enclosures, (end, end))
+        is_enclosed = opens < stop.start() and stop.end() < closes
+        if stop.end() < end and not is_enclosed and _ends_sentence(stop, start, end):
+            yield from _trimmed(text, start, stop.end())
+            start = stop.end()
+    yield from _trimmed(text, start, end)
+
+
+def cut(text: str, start: int, end: int, longest: int) -> Iterator[tuple[int, int]]:
+    """`text[start:end]` in pieces of at most `longest` characters, cut at the strongest break in reach."""
+    while end - start > longest:
+        found = ((text.rfind(mark, start + longest // 3, start + longest), mark) for mark in _BREAKS)
+        middle = next((at + len(mark) for at, mark in found if at >= 0), start + longest)
+        yield from _trimmed(text, start, middle)
+        start = middle
+    yield from _trimmed(text, start, end)
+
+
+def _lines(text: str) -> Iterator[tuple[int, int]]:
+    start = line_start = 0
+    for gap in _LINE_BREAK.finditer(text):
+        line, line_start = text[line_start : gap.start()].rstrip(), gap.end()
+        is_wrapped = (
+            gap[0].rstrip(" \t") in ("\n", "\r\n")
+            and len(line) >= _WRAPPED_WIDTH
+            and (line[-1].isalpha() or line[-1] == ",")
+            and _WRAPPED_START.match(text, gap.end())
+        )
+        if not is_wrapped:
+            yield start, gap.start()
+            start = gap.end()
+    yield start, len(text)
+
+
+def _ends_sentence(stop: re.Match[str], start: int, end: int) -> bool:
+    text = stop.string
+    if stop["wide"]:
+        return True
+    following = _WORD.match(text, stop.end(), end)
+    if not stop["gap"] or following is None:
+        return False
+    if following[0][0].islower() and (stop["closers"] or stop["stop"].endswith(("..", "…"))):
+        return False
+    if stop["stop"] != "." or stop["closers"]:
+        return True
+    if _ONLY_A_NUMBER.fullmatch(text, start, stop.start()):
+        return False
+    last = [_UNSAFE.sub("", word) for word in text[max(start, stop.start() - 40) : stop.start()].split()[-2:]]
+    if not last or not last[-1][-1:].isalpha():
+        return True
+    pair = f"{' '.join(last)}. {_UNSAFE.sub('', following[0]).rstrip('.') or 'x'}"
+    ends = [found["end_index"] for found in get_sentence_boundaries("en", pair)]
+    return last[-1].lower() not in _NEVER_LAST and pair.rindex(" ") + 1 in ends
+
+
+def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    rest = text[start:end].lstrip()
+    if rest:
+        yield end - len(rest), end - len(rest) + len(rest.rstrip())
