@@ -95,6 +95,8 @@ PYTHON = {
         "DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS",
         "MAX_SUPPORT_VERIFIER_TIMEOUT_MS",
         "value_digest(value)",
+        "is_abandoned()",
+        "paused_clock()",
         "build_candidate_verification(input, verifier, verdict, created_at)",
         "validate_candidate_verification(stored)",
         "run_support_verifier(verifier, input, *, timeout_ms=30_000)",

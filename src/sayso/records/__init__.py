@@ -1,5 +1,6 @@
 """The verifier port and the record of what a verifier said."""
 
+from sayso.records.clock import is_abandoned, paused_clock
 from sayso.records.digest import value_digest
 from sayso.records.errors import InputError, SaysoError, VerifierUnavailableError
 from sayso.records.fold import (
@@ -53,6 +54,8 @@ __all__ = [
     "arun_support_verifier",
     "build_candidate_verification",
     "fold_candidate_verifications",
+    "is_abandoned",
+    "paused_clock",
     "prepare_verifier",
     "run_support_verifier",
     "validate_candidate_verification",

@@ -10,6 +10,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from sayso.records._threads import spawn
+from sayso.records.clock import Clock, current_clock
 
 if TYPE_CHECKING:
     from sayso.records._loop import VerifierLoop
@@ -31,7 +32,7 @@ class Call:
         self.error: BaseException | None = None
         self.done = threading.Event()
         self.created = monotonic()
-        self.started: float | None = None
+        self.has_started = False
         self.finished = 0.0
         self.seconds = seconds
         self._lane = lane
@@ -39,14 +40,12 @@ class Call:
         self._context = contextvars.copy_context()
         self._listeners: list[Callable[[], object]] = []
         self._cancel: Callable[[], None] | None = None
-        self._abandoned = False
+        self._clock = Clock(seconds, MAX_QUEUE_SECONDS)
 
     @property
     def in_time(self) -> bool:
         """Whether it ended within its bound. A late answer is no answer, however soon it is noticed."""
-        return (
-            self.done.is_set() and self.started is not None and self.finished - self.started <= self.seconds
-        )
+        return self.done.is_set() and self.has_started and not self._clock.is_up
 
     def wait(self) -> None:
         """Return when the call has ended or its time is up."""
@@ -64,13 +63,14 @@ class Call:
             await asyncio.wait([ended], timeout=seconds)
 
     def cancel(self) -> None:
-        """Ask an async verifier to stop. A plain one cannot be asked."""
-        self._abandoned = True
+        """Ask an async verifier to stop. A plain one has to ask `is_abandoned`."""
+        self._clock.abandoned = True
         if cancel := self._cancel:
             cancel()
 
     def run(self) -> None:
-        self._start_clock()
+        self.has_started = True
+        self._clock.resume()
         try:
             self.reply = self._context.run(self._invoke)
         except BaseException as error:
@@ -79,30 +79,26 @@ class Call:
 
     def finish(self) -> None:
         self._function = self._cancel = None
+        self._clock.stop()
         self.finished = monotonic()
         self.done.set()
         for listener in self._listeners:
             with contextlib.suppress(RuntimeError):  # The listener's loop has closed.
                 listener()
 
-    def _start_clock(self) -> None:
-        self.started = monotonic()
-
     def _patience(self) -> float:
-        if (started := self.started) is not None:
-            return started + self.seconds - monotonic()
-        return min(self.created + MAX_QUEUE_SECONDS - monotonic(), max(self.seconds, _MIN_POLL_SECONDS))
+        to_run, to_wait = self._clock.left()
+        if to_wait is None or to_run < 0:
+            return to_run
+        return min(to_wait, max(to_run, _MIN_POLL_SECONDS))
 
     def _invoke(self) -> Any:
+        current_clock.set(self._clock)  # In the call's own copy of the context.
         reply = self._function() if self._function else None
         return self._await_on_loop(reply) if isinstance(reply, Awaitable) else reply
 
     def _await_on_loop(self, awaitable: Awaitable[Any]) -> Any:
-        spent = monotonic() - (self.started or 0.0)
-        self.started = None  # Waiting for the loop is our queue, not the verifier's time.
-
-        def resume_clock() -> None:
-            self.started = monotonic() - spent
+        self._clock.pause()  # Waiting for the loop is our queue, not the verifier's time.
 
         from concurrent.futures import Future
 
@@ -111,11 +107,11 @@ class Call:
         try:
             while not self._cancel:
                 blocked = self._lane.loop(instead_of=blocked)
-                self._cancel = blocked.start(awaitable, resume_clock, result)
+                self._cancel = blocked.start(awaitable, self._clock.resume, result)
         except BaseException:
-            resume_clock()
+            self._clock.resume()
             raise
-        if self._abandoned:
+        if self._clock.abandoned:
             self._cancel()
         return result.result()
 
@@ -196,7 +192,7 @@ def start(call: Call, then: Callable[[Call], None] = lambda _: None) -> bool:
     try:
         spawn(work)
     except RuntimeError as error:
-        call.started, call.error = monotonic(), error
+        call.has_started, call.error = True, error
         call.finish()
         return False
     return True

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -10,6 +9,7 @@ from time import monotonic
 from typing import Any, Literal
 
 from sayso.records._calls import Call, Lane, lane_of, start
+from sayso.records.clock import current_clock
 from sayso.records.errors import InputError, PreparationFailedError, VerifierUnavailableError
 from sayso.records.port import SupportInput, SupportVerdict, VerifierIdentity, identify, member_of
 from sayso.records.record import Binding, CandidateVerification, bind, canonical_time, seal
@@ -25,7 +25,6 @@ _LOGGED_CHARACTERS = 400
 _QUOTE_CHARACTERS = 16
 
 _log = logging.getLogger("sayso.records")
-_deadline: ContextVar[float] = ContextVar("sayso_deadline")
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,8 @@ def check_timeout(timeout_ms: float) -> None:
 
 def seconds_left() -> float:
     """Inside a verifier's method, the time until its call is given up. Elsewhere, the default timeout."""
-    now = monotonic()
-    return max(_deadline.get(now + DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS / 1000) - now, 0.0)
+    clock = current_clock.get()
+    return max(clock.left()[0], 0.0) if clock else DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS / 1000
 
 
 def run_support_verifier(
@@ -144,12 +143,7 @@ def _checked(
     method = member_of(verifier, method_name)
     if not callable(method):
         raise InputError(f"the verifier {_name(verifier)} has no {method_name}() method")
-    return lane_of(verifier), partial(_with_deadline, method, argument, timeout_ms / 1000)
-
-
-def _with_deadline(method: Callable[[object], Any], argument: object, seconds: float) -> Any:
-    _deadline.set(monotonic() + seconds)  # In the call's own copy of the context.
-    return method(argument)
+    return lane_of(verifier), partial(method, argument)
 
 
 def _preparation(verifier: object, lane: Lane, *, insist: bool = False) -> Call | None:
@@ -208,7 +202,7 @@ def _failure(verifier: object, method_name: str, call: Call, argument: object) -
             "verifier %s: %s() raised %s", _name(verifier), method_name, _cause(call.error, argument)
         )
         return Outcome(failure="error")
-    if call.started is None:
+    if not call.has_started:
         _log.warning("verifier %s: too many of its calls are waiting or hung", _name(verifier))
     else:
         _log.warning("verifier %s: %s() timed out after %g s", _name(verifier), method_name, call.seconds)

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sayso.records.errors import InputError
+from sayso_verifiers.model.turns import stop_if_abandoned, turn
 
 if TYPE_CHECKING:
     from tokenizers import Encoding
@@ -53,10 +55,12 @@ class NliModel:
         longer than `max_tokens`: nothing is cut.
         """
         encodings = [self._encode(number, pair) for number, pair in enumerate(pairs, start=1)]
-        if len(encodings) < 2 or self._workers < 2:
-            return [self._judge_one(encoding) for encoding in encodings]
-        with ThreadPoolExecutor(self._workers, thread_name_prefix="sayso-nli") as pool:
-            return list(pool.map(self._judge_one, encodings))
+        with turn():
+            if len(encodings) < 2 or self._workers < 2:
+                return [self._judge_one(encoding) for encoding in encodings]
+            context = copy_context()
+            with ThreadPoolExecutor(self._workers, thread_name_prefix="sayso-nli") as pool:
+                return list(pool.map(lambda each: context.copy().run(self._judge_one, each), encodings))
 
     def _encode(self, number: int, pair: tuple[str, str]) -> "Encoding":
         encoding = self._encoder.encode_pair(*pair)
@@ -66,6 +70,7 @@ class NliModel:
         return encoding
 
     def _judge_one(self, encoding: "Encoding") -> Judgement:
+        stop_if_abandoned()
         logits = self._logits(encoding)
         if not all(map(math.isfinite, logits)):
             raise ArithmeticError("the model's output is not a number")

@@ -1,5 +1,9 @@
 """A classifier's graph in ONNX Runtime."""
 
+import ctypes
+import os
+import weakref
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +31,8 @@ class Session:
 
     def __init__(self, graph: Path, threads: int) -> None:
         probe = graph.with_name(PROBE)
-        self._session = _open(graph, threads, unsigned=probe.is_file() and saturates(probe))
+        self._open = partial(_open, graph, threads, unsigned=probe.is_file() and saturates(probe))
+        _sessions.add(self)
         self._inputs = {
             given.name: np.int32 if given.type == "tensor(int32)" else np.int64
             for given in self._session.get_inputs()
@@ -35,6 +40,10 @@ class Session:
         if unknown := sorted(self._inputs.keys() - _INPUTS.keys()):
             raise UnusableModelError(f"its graph wants inputs that a text classifier lacks: {unknown}")
         self.output_shape = self._session.get_outputs()[0].shape
+
+    @cached_property
+    def _session(self) -> Any:
+        return self._open()
 
     def outputs(self, encoding: Encoding) -> list[NDArray[Any]]:
         feed = {
@@ -44,6 +53,21 @@ class Session:
 
     def logits(self, encoding: Encoding) -> list[float]:
         return [float(logit) for logit in self.outputs(encoding)[0]]
+
+
+def _leave_sessions_behind() -> None:
+    """A forked child lacks a session's threads, and closing it would wait for them for ever.
+
+    So the parent's is never closed here, not even at exit, and the child opens its own when it needs one.
+    """
+    for session in _sessions:
+        if inherited := vars(session).pop("_session", None):
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(inherited))
+
+
+_sessions: weakref.WeakSet[Session] = weakref.WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_sessions_behind)
 
 
 def saturates(probe: Path) -> bool:
