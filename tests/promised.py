@@ -9,6 +9,7 @@ _CHECK = (
     f"{_INPUT}, structured=False, verifier='local', timeout_ms=30_000, model=None, strict=None, locale=None, "
     "compose=None, rewrite=None, limits=None"
 )
+_STREAM = "run=None, /, *, evidence=None, question=None, format=None, **options"
 _RETRY = f"produce, /, *, retries=2, format=None, {_OPTIONS}"
 _HOOK = f"observe=False, on_report=None, {_OPTIONS}"
 _PAGING = "limit=50, after=None, before=None"
@@ -20,12 +21,16 @@ PYTHON = {
         "__version__",
         f"check({_CHECK})",
         f"async acheck({_CHECK})",
+        f"check_stream(pieces, {_STREAM})",
+        f"acheck_stream(pieces, {_STREAM})",
+        f"AnswerStream({_STREAM})",
+        "AnswerStream: feed finish afeed afinish stopped",
         f"check_with_retry({_RETRY})",
         f"async acheck_with_retry({_RETRY})",
         "verify_fields(values, /, source=None, *, verifiers=('rules', 'local'), timeout_ms=30_000, "
         "model=None, locale=None, limits=None)",
         "Report: schema_version id verdict answer retry_context self_evaluation verifications trace notes "
-        "question original_answer non_claims",
+        "question original_answer non_claims released",
         "Report.to_dict()",
         "Report.from_dict(stored)",
         "FieldReport: fields errors proposals to_dicts __contains__ __getitem__ __iter__ __len__",

@@ -7,11 +7,13 @@ if TYPE_CHECKING:
     from sayso.api.check import acheck, check
     from sayso.api.fields import FieldReport, verify_fields
     from sayso.api.retry import acheck_with_retry, check_with_retry
+    from sayso.api.stream import AnswerStream, acheck_stream, check_stream
     from sayso.gate.report import Report
     from sayso.records.errors import InputError, SaysoError, VerifierUnavailableError
 
 __version__ = "0.1.0"
 __all__ = [
+    "AnswerStream",
     "FieldReport",
     "InputError",
     "Report",
@@ -19,22 +21,27 @@ __all__ = [
     "VerifierUnavailableError",
     "__version__",
     "acheck",
+    "acheck_stream",
     "acheck_with_retry",
     "check",
+    "check_stream",
     "check_with_retry",
     "verify_fields",
 ]
 
 # Each name is imported on first use, so that importing sayso costs nothing.
 _HOMES = {
+    "AnswerStream": "sayso.api.stream",
     "FieldReport": "sayso.api.fields",
     "InputError": "sayso.records.errors",
     "Report": "sayso.gate.report",
     "SaysoError": "sayso.records.errors",
     "VerifierUnavailableError": "sayso.records.errors",
     "acheck": "sayso.api.check",
+    "acheck_stream": "sayso.api.stream",
     "acheck_with_retry": "sayso.api.retry",
     "check": "sayso.api.check",
+    "check_stream": "sayso.api.stream",
     "check_with_retry": "sayso.api.retry",
     "verify_fields": "sayso.api.fields",
 }

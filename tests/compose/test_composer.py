@@ -183,3 +183,25 @@ def test_no_text_of_a_withheld_claim_reaches_the_answer(shapes, random, cite):
     headers = [claim.headings[-1] for claim in allowed if claim.form == "row" and claim.headings]
     permitted = " ".join([*headers, *(answer[claim.span.start : claim.span.end] for claim in allowed)])
     assert set(re.findall(r"w\d{4}", text)) <= set(re.findall(r"w\d{4}", permitted))
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("The box left. A lifetime warranty is wrong. Enjoy your lifetime warranty!", "The box left."),
+        ("The box left. Shall I use your **free** return? Free returns are wrong.", "The box left."),
+        ("The box left. Refunding is wrong. Is the refund fine?", "The box left."),
+        ("The box left. The wrong fee is $45. Is $45 fine?", "The box left."),
+        (
+            "Parking is free. Returns take a day. Wrong: free returns. Enjoy free returns!",
+            "Parking is free. Returns take a day.",
+        ),
+        ("The box left. The box is wrong. Shall I track the box?", "The box left. Shall I track the box?"),
+        (
+            "The box left. You can go ahead, which is wrong. Shall I go ahead?",
+            "The box left. Shall I go ahead?",
+        ),
+    ],
+)
+def test_a_remark_does_not_bring_back_what_was_withheld(answer, expected):
+    assert composed(answer) == expected

@@ -17,7 +17,7 @@ def blocks(page, language):
     )
 
 
-@pytest.mark.parametrize("page", ["gate.md", "writing-a-verifier.md"])
+@pytest.mark.parametrize("page", ["gate.md", "streaming.md", "writing-a-verifier.md"])
 def test_the_examples_run(page):
     code = "\n".join(blocks(page, "python"))
     assert "assert " in code

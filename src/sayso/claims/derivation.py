@@ -10,10 +10,11 @@ from sayso.claims.citations import only_points
 from sayso.claims.inline import tidy
 from sayso.claims.layout import Block, read_blocks, trimmed
 from sayso.claims.numbering import Numbering
-from sayso.claims.outline import find_parents, is_title
+from sayso.claims.outline import ends_with_colon, find_parents, is_title
 from sayso.claims.parts import Citation, Claim, Derivation, NonClaim, Seen, Span
 from sayso.claims.reading import LONGEST_CLAIM, Part, Reader
 from sayso.claims.references import References
+from sayso.claims.settling import settled_end
 from sayso.claims.thinking import thinking_spans
 from sayso.claims.values import KnownValues
 
@@ -33,6 +34,7 @@ class Cutter:
 
     def __init__(self, evidence: Sequence[Seen], question: str | None = None) -> None:
         self._references = References(evidence)
+        self._has_documents = any(item.kind == "document" for item in evidence)
         arguments = [item.arguments for item in evidence if item.arguments and item.status == "ok"]
         self._known = KnownValues([question or "", *arguments, *(item.text for item in evidence)])
 
@@ -42,6 +44,25 @@ class Cutter:
         The parts never overlap, and every character that is not white space lies in one. A citation that
         names nothing is kept for the Gatekeeper to reject. `evidence_ids` are left empty. Never raises.
         """
+        return self._cut(answer)[0]
+
+    def cut_so_far(self, text: str) -> tuple[Derivation, int]:
+        """The parts of an unfinished answer that more text should not change, and where they end.
+
+        Thinking is listed even if it lies beyond that.
+        """
+        whole, blocks, counting_from = self._cut(text)
+        parts: list[tuple[Span, Claim | NonClaim]] = [(c.span, c) for c in whole.claims if c.span]
+        parts += [(p.span, p) for p in whole.non_claims if p.kind not in ("markup", "thinking")]
+        parts.sort(key=lambda part: part[0].start)
+        may_be_cited = self._has_documents or any(claim.citations for claim in whole.claims)
+        end = settled_end(text, blocks, parts, may_be_cited=may_be_cited, at_most=counting_from)
+        claims = tuple(claim for claim in whole.claims if claim.span and claim.span.end <= end)
+        others = tuple(p for p in whole.non_claims if p.span.start < end or p.kind == "thinking")
+        return Derivation(claims, others), end
+
+    def _cut(self, answer: str) -> tuple[Derivation, list[Block], int]:
+        """Also the blocks, and the start of any lead-in that may be counting a list that has not ended."""
         hidden = thinking_spans(answer)
         blocks = read_blocks(answer, hidden)
         parents = find_parents(answer, blocks)
@@ -54,7 +75,10 @@ class Cutter:
         claims = tuple(walk.claims())
         others = [NonClaim(span, "thinking") for span in hidden] + list(walk.non_claims())
         others += _markup(answer, [*(c.span for c in claims if c.span), *(other.span for other in others)])
-        return Derivation(claims, tuple(sorted(others, key=lambda other: other.span.start)))
+        open_blocks = _last_and_above(parents)
+        counting = (blocks[at].extent.start for at in open_blocks if blocks[at].extent in walk.counting)
+        others.sort(key=lambda other: other.span.start)
+        return Derivation(claims, tuple(others)), blocks, min(counting, default=len(answer))
 
 
 def derive(answer: str, evidence: Sequence[Seen], *, question: str | None = None) -> Derivation:
@@ -92,14 +116,17 @@ class _Walk:
         self._reader, self._known = reader, known
         self._parts: list[tuple[Part, _Context, _Form, bool]] = []
         """Each with whether it has a value that the evidence lacks."""
-        self._numbering = Numbering()
+        self._numbering, self._children = Numbering(), 0
+        self.counting: set[Span] = set()
+        """The blocks with a number that is new unless it counts what stands under them."""
         self._columns: list[Part] = []
         self._last_claim: Part | None = None
         self._cites_for_itself = False
 
     def read(self, block: Block, context: _Context, children: int, next_but_one: Sequence[Block]) -> _Context:
         """Take in one block, and return the context of those under it."""
-        self._numbering.enter(block, children)
+        self._numbering.enter(block)
+        self._children = children
         if block.kind in ("text", "heading"):
             return self._read_text(block, context, children)
         if block.kind == "header":
@@ -119,7 +146,7 @@ class _Walk:
 
     def _has_new_value(self, text: str) -> bool:
         self._numbering.notice(text)
-        return self._known.lacks(text, self._numbering)
+        return self._known.lacks(text, self._numbering.so_far() | {self._children or -1})
 
     def _read_text(self, block: Block, context: _Context, children: int) -> _Context:
         title = is_title(self._reader.answer, block)
@@ -132,12 +159,19 @@ class _Walk:
             if part.kind == "citation":
                 self._cite_back(part, backwards=not children)
             self._add(part, context.under(label[1]) if label and place else context, form)
+        may_have_children = children or title or (parts and ends_with_colon(parts[-1].text))
+        if may_have_children and any(self._may_count_children(part.text) for part in parts):
+            self.counting.add(block.extent)
         spoken = [part for part in parts if part.kind != "markup"]
         if not children or not spoken:
             return context
         over = spoken if block.marker or title else spoken[-1:]
         heading = " ".join(part.text for part in over if part.kind != "citation" or not part.refs)
         return context.under(heading, [ref for part in over for ref in part.refs])
+
+    def _may_count_children(self, text: str) -> bool:
+        is_new = self._known.lacks(text, self._numbering.so_far())
+        return is_new and not self._known.lacks(text, range(100))
 
     def _only_lists_sources(self, part: Part, context: _Context) -> bool:
         """Whether it heads a list of sources, or is an entry there that copies its source's title."""
@@ -219,6 +253,15 @@ class _Walk:
         for part, *_ in self._parts:
             if part.kind != "claim":
                 yield NonClaim(part.span, part.kind)
+
+
+def _last_and_above(parents: Sequence[int | None]) -> Iterator[int]:
+    """The blocks that more may yet come under. The last may not have shown its place, so two are followed."""
+    for index in range(max(len(parents) - 2, 0), len(parents)):
+        above: int | None = index
+        while above is not None:
+            yield above
+            above = parents[above]
 
 
 def _chunks(lines: Sequence[Span]) -> Iterator[Span]:

@@ -8,20 +8,19 @@ _NUMBERED = re.compile(r"[^\w$€£¥₹]{0,4}(?:([^\W\d]{1,12}\.?|#) #?)?(\d\d?
 
 
 class Numbering:
-    """The items' numbers so far, and the lengths of the latest list and of the one being introduced."""
+    """The items' numbers so far, and the length of the latest list."""
 
     def __init__(self) -> None:
         self._labels: set[tuple[str, int]] = set()
         self._numbers: set[int] = set()
-        self._items = self._children = 0
+        self._items = 0
         self._in_list = False
 
-    def __contains__(self, number: object) -> bool:
-        return number in self._numbers or (number != 0 and number in (self._items, self._children))
+    def so_far(self) -> set[int]:
+        return self._numbers | {self._items} if self._items else self._numbers
 
-    def enter(self, block: Block, children: int) -> None:
-        """Move on to the next block, which has `children` straight under it."""
-        self._children = children
+    def enter(self, block: Block) -> None:
+        """Move on to the next block."""
         if (block.marker and block.depth == 1) or block.kind == "row":
             self._items = self._items + 1 if self._in_list else 1
         self._in_list = bool(block.depth) or block.kind == "row"

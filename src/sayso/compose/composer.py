@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from sayso.claims import NonClaim
+from sayso.claims.contentless import contentless_kind
 from sayso.compose.options import ComposeOptions
 from sayso.compose.pruning import prune
 from sayso.compose.reference import standing
 from sayso.compose.repair import Piece, cited, unlinked
+from sayso.compose.repeats import Withheld
 from sayso.gate.port import Claim, Verdict
 
 
@@ -34,13 +36,12 @@ def compose(
     if original is None or any(claim.span is None for claim in claims):
         body = "".join(_listed(claims, shown, refs)).strip()
     else:
-        pieces = _pieces(original, claims, non_claims, shown, refs)
+        pieces = divide(original, claims, non_claims, allowed, options)
         if is_whole or (not non_claims and all(piece.kept for piece in pieces) and claims):
-            body = _as_written(original, pieces)
+            body = as_written(original, pieces)
+            body = body.lstrip() if any(piece.kind == "thinking" for piece in pieces) else body
         else:
-            hidden = [piece.span for piece in pieces if piece.kind == "thinking"]
-            visible = [piece for piece in pieces if piece.kind != "thinking"]
-            body = prune(original, visible, hidden, options)
+            body = prune(original, pieces, options)[0].strip("\r\n")
     if is_whole:
         return body
     if not body.strip():
@@ -58,14 +59,21 @@ def _listed(claims: Sequence[Claim], shown: set[str], refs: Mapping[str, Sequenc
         after_loss = claim.id not in shown
 
 
-def _pieces(
+def divide(
     original: str,
     claims: Sequence[Claim],
     non_claims: Sequence[NonClaim],
-    shown: set[str],
-    refs: Mapping[str, Sequence[str]],
+    allowed: Mapping[str, Sequence[str]],
+    options: ComposeOptions,
 ) -> list[Piece]:
+    """The answer's parts in reading order, each marked as kept or not."""
+    shown, refs = standing(claims, allowed), allowed if options.cite else {}
     pieces = [Piece(part.span, original[part.span.start : part.span.end], part.kind) for part in non_claims]
+    if lost := [claim.text for claim in claims if claim.id not in allowed]:
+        withheld = Withheld(lost, (claim.text for claim in claims if claim.id in shown))
+        for piece in pieces:
+            is_bare = piece.kind in ("markup", "thinking", "citation") or contentless_kind(piece.text)
+            piece.kept = bool(is_bare) or not withheld.is_repeated_in(piece.text)
     for claim in claims:
         if span := claim.span:
             to_add = () if claim.citations or claim.form == "code" else refs.get(claim.id, ())
@@ -75,12 +83,15 @@ def _pieces(
     return sorted(pieces, key=lambda piece: piece.span.start)
 
 
-def _as_written(original: str, pieces: Sequence[Piece]) -> str:
-    texts, start = [], 0
+def as_written(original: str, pieces: Sequence[Piece], start: int = 0) -> str:
+    """`original` from `start`, less its thinking and with any citations added."""
+    texts = []
     for piece in pieces:
+        if piece.span.end <= start:
+            continue
         texts.append(original[start : piece.span.start])
         if piece.kind != "thinking":
-            texts.append(cited(piece.text, piece.refs))
+            texts.append(cited(piece.after(start).text, piece.refs))
         start = piece.span.end
     text = "".join(texts) + original[start:]
-    return text.strip() if any(piece.kind == "thinking" for piece in pieces) else text
+    return text.rstrip() if any(piece.kind == "thinking" for piece in pieces) else text

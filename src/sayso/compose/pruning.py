@@ -29,15 +29,25 @@ class _Node:
     text: str | None = None
 
 
-def prune(original: str, pieces: Sequence[Piece], hidden: Sequence[Span], options: ComposeOptions) -> str:
-    """`original` with only its kept pieces. `pieces` are in reading order."""
-    nodes = _nodes(original, pieces, hidden)
+def prune(original: str, pieces: Sequence[Piece], options: ComposeOptions, start: int = 0) -> tuple[str, int]:
+    """`original` with only its kept pieces, and the end of the last. `pieces` are in reading order.
+
+    What lies before `start` has been shown already, and the text goes on from there.
+    """
+    hidden = [piece.span for piece in pieces if piece.kind == "thinking"]
+    nodes = _nodes(original, [piece for piece in pieces if piece.kind != "thinking"], hidden)
     _follow_losses(nodes)
-    renderer = _Renderer(original, options)
+    renderer = _Renderer(original, options, start)
     # From the end, so that a block knows what is left under it and after it.
     for node in reversed(nodes):
         renderer.render(node)
-    return "".join(_lines(original, nodes)).strip("\r\n")
+    ends = (_shown_end(node) for node in nodes if node.text)
+    return "".join(_lines(original, nodes, start)), max([start, *ends])
+
+
+def _shown_end(node: _Node) -> int:
+    ends = [piece.span.end for piece in node.pieces if piece.kept]
+    return ends[-1] if ends and node.block.kind != "code" else node.block.extent.end
 
 
 def _nodes(original: str, pieces: Sequence[Piece], hidden: Sequence[Span]) -> list[_Node]:
@@ -88,7 +98,8 @@ def _plain(piece: Piece) -> str:
 class _Renderer:
     """Decides each block's text, last block first."""
 
-    def __init__(self, original: str, options: ComposeOptions) -> None:
+    def __init__(self, original: str, options: ComposeOptions, start: int) -> None:
+        self._start = start
         self._original = original
         self._options = options
         self._has_rows = False
@@ -97,7 +108,9 @@ class _Renderer:
 
     def render(self, node: _Node) -> None:
         block = node.block
-        if block.kind in ("row", "header"):
+        if block.content.start < self._start:
+            node.text = self._rest(node)
+        elif block.kind in ("row", "header"):
             node.text = self._row(node)
         elif block.kind == "code":
             node.text = self._code(node)
@@ -116,6 +129,16 @@ class _Renderer:
 
     def _prefix(self, block: Block) -> str:
         return self._slice(block.extent.start, block.content.start)
+
+    def _rest(self, node: _Node) -> str:
+        """What follows in a block whose beginning has been shown."""
+        if node.pieces and node.lost_children and not node.kept_children:
+            node.pieces[-1] = self._without_its_list(node.pieces[-1], node.block)
+        pieces = [piece.after(self._start) for piece in node.pieces if piece.span.end > self._start]
+        text = mend(pieces)
+        if pieces and node.kept_children and not node.block.marker and not pieces[-1].kept:
+            text = f"{text} {self._options.lead_in}"
+        return f" {text.strip()}" if text else ""
 
     def _code(self, node: _Node) -> str | None:
         """Code with a part missing is not the same code, so it stays or goes as one."""
@@ -170,12 +193,16 @@ class _Renderer:
         self._numbers_to_come = to_come
 
 
-def _lines(original: str, nodes: Sequence[_Node]) -> Iterator[str]:
+def _lines(original: str, nodes: Sequence[_Node], start: int) -> Iterator[str]:
     """The shown blocks with the line breaks, rules and table rulers that belong between them."""
     newline = "\r\n" if "\r\n" in original else "\n"
     gap, rule = False, None
     last: _Node | None = None
     for place, node in enumerate(nodes):
+        if node.block.content.start < start:
+            last = node
+            yield node.text or ""
+            continue
         gap |= node.block.after_gap
         text = node.text
         if node.block.kind == "markup":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sayso.compose.reference import without_link
 from sayso.gate.port import Claim, Span
@@ -23,6 +23,10 @@ class Piece:
     """Whether what came just before it is gone."""
     refs: Sequence[str] = ()
     """Citations to add."""
+
+    def after(self, start: int) -> "Piece":
+        """What is left of it once the answer has been shown up to `start`."""
+        return replace(self, text=self.text[max(start - self.span.start, 0) :])
 
     @property
     def introduces(self) -> bool:

@@ -96,6 +96,22 @@ def read_draft(
     return _run_after(events, draft, None, structured=structured)
 
 
+def read_run_so_far(obj: object, *, format: str | None, structured: bool, limits: Limits) -> Run:
+    """Read the run of an answer that is still to be written: a transcript, or a run without its answer."""
+    check_format(format)
+    row = _as_row(obj)
+    request, unwritten = read_shape(_Request, row.members), "…"
+    structured = request.structured or structured
+    if kind_of(row, format) == "transcript":
+        check_nesting(obj if isinstance(obj, list) else row.members, limits)
+        run = _run_after(read_transcript(row, format), unwritten, request.id, structured=structured)
+        check_runs([run], limits)
+    else:
+        whole = {**row.members, "answer": unwritten}
+        run = read_runs(whole, structured=structured, format=format, limits=limits)[-1]
+    return replace(run, output=None)
+
+
 def check_format(format: object) -> None:
     """Raise `InputError` unless `format` is `None` or one of `FORMATS`."""
     if format is not None and format not in FORMATS:

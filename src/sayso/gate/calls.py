@@ -4,8 +4,8 @@ import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from sayso.gate.plan import Plan
-from sayso.gate.port import ClaimRequest, ReplayRequest
+from sayso.gate.port import Claim, ClaimRequest, ReplayRequest
+from sayso.gate.run import Run
 from sayso.records import (
     InputError,
     Outcome,
@@ -62,9 +62,9 @@ def _count(verifier: object, name: str, default: int) -> int:
     return declared
 
 
-def make_requests(plan: Plan, profile: Profile) -> list[ClaimRequest]:
+def make_requests(run: Run, claims: tuple[Claim, ...], profile: Profile) -> list[ClaimRequest]:
     """Divide the claims that passed the Gatekeeper among calls."""
-    run, claims, size = plan.run, plan.screening.askable, profile.claims_per_call
+    size = profile.claims_per_call
     if profile.replays and claims:
         return [ReplayRequest(run.question, claims, run.evidence, run.verifier_output)]
     return [

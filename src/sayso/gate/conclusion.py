@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from sayso.claims import NonClaim
@@ -45,29 +46,53 @@ class Composer(Protocol):
     ) -> str: ...
 
 
+@dataclass(frozen=True)
+class Assessment:
+    """What the verifier's findings come to."""
+
+    verdict: Verdict
+    evaluation: SelfEvaluation
+    claims: Sequence[Claim]
+    """Those that the verifier did not exempt."""
+    non_claims: Mapping[NonClaim, str | None]
+    """The other parts in order, each with its id if it was a claim."""
+    allowed: Mapping[str, Sequence[str]]
+
+
+def assess(plan: Plan, findings: Sequence[Findings], verifier: VerifierIdentity) -> Assessment:
+    """Decide the verdict, and which claims may be shown."""
+    results = _by_claim(findings)
+    verdict, evaluation = _evaluate(plan, findings, results, verifier)
+    claims, non_claims = _divide(plan, results)
+    return Assessment(verdict, evaluation, claims, non_claims, _allowed(claims, evaluation))
+
+
+def _by_claim(findings: Sequence[Findings]) -> dict[str, Result]:
+    return {result.claim_id: result for found in findings for result in found.results}
+
+
 def conclude(
     plan: Plan,
-    calls: Sequence[tuple[ClaimRequest, Outcome]],
+    findings: Sequence[Findings],
     verifier: VerifierIdentity,
     composer: Composer,
     clock: Stopwatch,
 ) -> Report:
     """Decide the verdict and write the report. `clock` has been running since before the first call."""
-    findings = [_findings(request, outcome, plan) for request, outcome in calls]
-    results = {result.claim_id: result for found in findings for result in found.results}
     trace = [*plan.trace, _verifier_step(findings, clock)]
 
-    verdict, evaluation = _evaluate(plan, findings, results, verifier)
+    assessment = assess(plan, findings, verifier)
+    verdict, evaluation = assessment.verdict, assessment.evaluation
     retry = None if verdict == "PASS" else build_retry_context(evaluation, plan.missing_info)
     trace.append(clock.step("verdict", verdict, conditions=[row.condition for row in evaluation.downgrades]))
 
-    claims, non_claims = _divide(plan, results)
-    allowed = _allowed(claims, evaluation)
+    claims, non_claims, allowed = assessment.claims, assessment.non_claims, assessment.allowed
     answer = composer(
         verdict=verdict, original=plan.original, claims=claims, non_claims=list(non_claims), allowed=allowed
     )
     trace.append(clock.step("composer", "ok", allowed=len(allowed)))
 
+    results = _by_claim(findings)
     scores = {name: score for found in findings for name, score in found.scores.items()}
     records = tuple(
         plan.ledger.record(plan.id, claim, results[claim.id], verifier, scores.get(claim.id))
@@ -99,7 +124,6 @@ def conclude(
 
 
 def _divide(plan: Plan, results: Mapping[str, Result]) -> tuple[list[Claim], dict[NonClaim, str | None]]:
-    """The claims that are left, and the other parts in order, each with its id if it was a claim."""
     claims: list[Claim] = []
     others: dict[NonClaim, str | None] = dict.fromkeys(plan.non_claims)
     for claim in plan.screening.claims:
@@ -111,7 +135,8 @@ def _divide(plan: Plan, results: Mapping[str, Result]) -> tuple[list[Claim], dic
     return claims, dict(sorted(others.items(), key=lambda other: other[0].span.start))
 
 
-def _findings(request: ClaimRequest, outcome: Outcome, plan: Plan) -> Findings:
+def read_outcome(request: ClaimRequest, outcome: Outcome, plan: Plan) -> Findings:
+    """What one call established."""
     if outcome.failure:
         return abstain(request.claims, outcome.failure, _FAILURES[outcome.failure])
     return read_reply(outcome.reply, request.claims, plan.sources)

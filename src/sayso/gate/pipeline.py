@@ -1,11 +1,15 @@
 """The whole gate. The plain and async forms differ only in how they wait."""
 
+from collections.abc import Sequence
+
 from sayso.gate.calls import Calls, OnProgress, make_requests, profile_of
-from sayso.gate.conclusion import Composer, conclude
-from sayso.gate.plan import Stopwatch, make_plan
+from sayso.gate.conclusion import Composer, conclude, read_outcome
+from sayso.gate.plan import Plan, Stopwatch, make_plan
+from sayso.gate.port import ClaimRequest
+from sayso.gate.replies import Findings
 from sayso.gate.report import Report
 from sayso.gate.run import Run
-from sayso.records import check_timeout
+from sayso.records import Outcome, check_timeout
 
 
 def run_gate(
@@ -23,9 +27,9 @@ def run_gate(
     """
     check_timeout(timeout_ms)
     profile, plan = profile_of(verifier), make_plan(run)
-    requests, clock = make_requests(plan, profile), Stopwatch()
+    requests, clock = make_requests(run, plan.screening.askable, profile), Stopwatch()
     outcomes = Calls(verifier, profile, timeout_ms).make(requests, on_progress)
-    return conclude(plan, list(zip(requests, outcomes, strict=True)), profile.identity, composer, clock)
+    return conclude(plan, _read(plan, requests, outcomes), profile.identity, composer, clock)
 
 
 async def arun_gate(run: Run, verifier: object, composer: Composer, *, timeout_ms: float) -> Report:
@@ -34,7 +38,11 @@ async def arun_gate(run: Run, verifier: object, composer: Composer, *, timeout_m
 
     check_timeout(timeout_ms)
     profile, plan = profile_of(verifier), await to_thread(make_plan, run)
-    requests, clock = make_requests(plan, profile), Stopwatch()
+    requests, clock = make_requests(run, plan.screening.askable, profile), Stopwatch()
     outcomes = await Calls(verifier, profile, timeout_ms).amake(requests)
-    calls = list(zip(requests, outcomes, strict=True))
-    return await to_thread(conclude, plan, calls, profile.identity, composer, clock)
+    findings = await to_thread(_read, plan, requests, outcomes)
+    return await to_thread(conclude, plan, findings, profile.identity, composer, clock)
+
+
+def _read(plan: Plan, requests: Sequence[ClaimRequest], outcomes: Sequence[Outcome]) -> list[Findings]:
+    return [read_outcome(request, outcome, plan) for request, outcome in zip(requests, outcomes, strict=True)]

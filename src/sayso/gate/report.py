@@ -183,6 +183,8 @@ class Report(Shape):
     original_answer: str | None = None
     """The prose that spans point into, withheld claims included. `None` for structured output."""
     non_claims: tuple[NonClaimPart, ...] = ()
+    released: str | None = _optional()
+    """For a stream, all the text that it gave out, notice included."""
 
     def to_dict(self) -> dict[str, Any]:
         """Return the report as JSON values."""
