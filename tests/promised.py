@@ -9,7 +9,7 @@ _CHECK = (
     f"{_INPUT}, structured=False, verifier='local', timeout_ms=30_000, model=None, strict=None, locale=None, "
     "compose=None, rewrite=None, limits=None"
 )
-_STREAM = "run=None, /, *, evidence=None, question=None, format=None, **options"
+_STREAM = "run=None, /, *, evidence=None, question=None, format=None, " + _OPTIONS
 _RETRY = f"produce, /, *, retries=2, format=None, {_OPTIONS}"
 _HOOK = f"observe=False, on_report=None, {_OPTIONS}"
 _PAGING = "limit=50, after=None, before=None"

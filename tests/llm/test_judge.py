@@ -43,6 +43,14 @@ def test_only_a_claims_own_evidence_passes_it_but_any_may_contradict_it(server):
     assert server.data[0]["claims"][0]["cites"] == ["call_1"]
 
 
+def test_the_judge_may_say_that_a_sentence_needs_no_evidence_where_that_is_open(server):
+    server.script = [checks(check("c1", "advice", excerpt=""), check("c2", "remark", excerpt=""))]
+    report = sayso.check(answer="Do keep the box. Is $40 fine?", evidence=["It shipped."], verifier="llm")
+    assert [each.get("may_need_no_evidence") for each in server.data[0]["claims"]] == [True, None]
+    assert [(part.kind, part.said_by) for part in report.non_claims] == [("advice", "llm")]
+    assert reasons(report) == {"c2": "malformed"}
+
+
 def test_an_empty_result_can_be_quoted_and_a_verdict_lowers(server):
     server.script = [checks(check(ref="1", excerpt="[]"), verdict="LOW_CONFID")]
     report = sayso.check(answer="No order was found.", evidence=["[]"], verifier="llm")

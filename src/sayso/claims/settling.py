@@ -21,6 +21,7 @@ _MAY_CITE = re.compile(
     r"[\s*_]*(?:[\[(【]|(?:sources?|references?|citations?|see|passages?)\b)", re.IGNORECASE
 )
 _BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[ \t]*[\r\n]")
+_ONLY_A_MARKER = re.compile(r"[-=*+#>\s]*+(?:\d{1,3}[.)]\s*+)?")
 _NEXT_WORDS = ("x", "5", "Smith")
 
 
@@ -31,7 +32,9 @@ def whole_words(text: str) -> str:
         if text[end - 1].isalnum() and text[end - 2 : end - 1] in tuple(_WIDE_STOPS):
             break
         end -= 1
-    return text[:end]
+    line_start = max(text.rfind("\n", 0, end), text.rfind("\r", 0, end)) + 1
+    # A list's dash with nothing after it yet would underline the line above.
+    return text[: line_start if _ONLY_A_MARKER.fullmatch(text, line_start, end) else end]
 
 
 def settled_end(

@@ -5,10 +5,11 @@ import json
 import logging
 from collections import Counter
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from sayso.gate import Claim, ClaimRequest, Evidence, VerifierOutput
 from sayso.gate.labels import LABELS
+from sayso.gate.port import ClaimFinding
 from sayso.gate.shapes import well_formed
 from sayso.gate.verdict import lowest
 from sayso.records import SupportEvidence, SupportInput, VerifierUnavailableError, value_digest
@@ -88,7 +89,7 @@ class LlmVerifier:
         check = output["claim_checks"][0]
         if "verification" not in check:
             return {"result": "abstain", "abstainReason": check.get("abstain_reason")}
-        result = LABELS[check["verification"]].record_result
+        result = LABELS[cast(ClaimFinding, check)["verification"]].record_result
         if result == "supported" and output.get("verdict", "PASS") != "PASS":
             return {"result": "abstain", "abstainReason": "malformed"}
         return {"result": result}
