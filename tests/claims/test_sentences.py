@@ -39,6 +39,7 @@ def test_what_plainly_has_no_content_is_no_claim(answer, kind):
     "answer",
     [
         "Sure.",
+        "References",
         "✅",
         "Done! 🎉",
         "Thanks for being a premium member!",

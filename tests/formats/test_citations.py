@@ -86,7 +86,7 @@ def test_an_unreadable_source_is_named_and_stands_as_what_was_quoted():
         text(" " + GRASS, at(0, GRASS)),
     ]
     [run] = read_runs(log := chat([pdf], answer))
-    assert cited(log) == [[f"Sky https://sky.example\n{SKY}"], [f"Lawns\n{GRASS}"]]
+    assert cited(log) == [[], [f"Sky https://sky.example\n{SKY}"], [f"Lawns\n{GRASS}"]]
     assert run.output == f"Let me look.\n\n{SKY} {GRASS}"
     assert "document (Lawns), encrypted web search results" in run.notes[0]
     assert "quotations" in run.notes[1]

@@ -154,7 +154,7 @@ class _Walk:
         form: _Form = "item" if block.depth else "heading" if title else "sentence"
         label = _LABEL.match(parts[0].text) if block.marker and len(parts) > 1 else None
         for place, part in enumerate(parts):
-            if self._only_lists_sources(part, context):
+            if (title and _SOURCE_LIST.fullmatch(part.text)) or self._names_its_source(part, context):
                 part.kind = "citation"
             if part.kind == "citation":
                 self._cite_back(part, backwards=not children)
@@ -173,10 +173,8 @@ class _Walk:
         is_new = self._known.lacks(text, self._numbering.so_far())
         return is_new and not self._known.lacks(text, range(100))
 
-    def _only_lists_sources(self, part: Part, context: _Context) -> bool:
-        """Whether it heads a list of sources, or is an entry there that copies its source's title."""
-        if _SOURCE_LIST.fullmatch(part.text):
-            return True
+    def _names_its_source(self, part: Part, context: _Context) -> bool:
+        """Whether it is an entry in a list of sources that only copies its source's title."""
         if not (part.refs and context.headings and _SOURCE_LIST.fullmatch(context.headings[-1])):
             return False
         title = part.text.strip(' .:-–—"“”')
