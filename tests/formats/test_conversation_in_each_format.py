@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import sayso
 from sayso.cli.app import app
-from sayso.formats import FORMATS, is_list_of_runs, read_runs
+from sayso.formats import is_list_of_runs, read_runs
 from sayso.gate.retry import build_retry_context
 
 FIXTURES = {path.stem: path for path in sorted(Path(__file__).with_name("fixtures").glob("*.json"))}
@@ -26,10 +26,6 @@ def checks(name):
     if name.endswith(".contexts"):  # Its results are documents, which have other ids.
         return [(check.claim_text, check.verification, check.span) for check in found]
     return found
-
-
-def test_every_format_has_a_fixture():
-    assert {name.partition(".")[0] for name in FIXTURES} == set(FORMATS) - {"sayso"}
 
 
 @each_fixture
@@ -104,4 +100,4 @@ def test_the_command_reads_every_format_and_takes_an_override():
     wrong = run("--format", "gemini", FIXTURES["openai-chat"])
     assert (wrong.exit_code, "messages[0].parts is missing" in wrong.stdout) == (2, True)
     unknown = run("--format", "yaml", FIXTURES["openai-chat"])
-    assert (unknown.exit_code, unknown.stdout, "use sayso, openai-chat" in unknown.stderr) == (2, "", True)
+    assert (unknown.exit_code, unknown.stdout, "use sayso, ragas" in unknown.stderr) == (2, "", True)

@@ -84,7 +84,7 @@ def test_an_export_holds_many_traces_and_a_bad_one_costs_only_itself():
     spans = [chat(5, [ASK], [ANSWER], trace="bb"), chat(1, [3], [ANSWER]), span(7, {}, trace="cc")]
     bad, good = read_runs(export(*spans))
     assert (bad.id, bad.output, good.id, good.output) == ("aa", None, "bb", "4 left.")
-    assert "gen_ai.input.messages[0] must be an object" in bad.notes[0]
+    assert "input[0] must be an object" in bad.notes[0]
     with pytest.raises(sayso.InputError, match="holds 2 traces"):
         sayso.check(export(*spans), verifier="recorded")
 
@@ -92,7 +92,7 @@ def test_an_export_holds_many_traces_and_a_bad_one_costs_only_itself():
 @pytest.mark.parametrize(("output", "note"), [(json.dumps([ANSWER])[:30], "truncated"), ([], "opt-in")])
 def test_lost_output_is_missing_and_not_an_earlier_answer(output, note):
     report = sayso.check(export(chat(1, [ASK], [ANSWER]), chat(2, [ASK], output)), verifier="recorded")
-    assert (report.verdict, report.original_answer) == ("LOW_CONFID", "")
+    assert (report.verdict, report.original_answer) == ("LOW_CONFID", None)
     assert note in " ".join(report.notes)
 
 

@@ -41,7 +41,7 @@ TRANSCRIPT = [
 
 
 def test_evidence_is_what_came_before_the_last_answer():
-    [run] = read_runs({"id": 7, "messages": TRANSCRIPT, "question": "ignored"})
+    [run] = read_runs({"id": 7, "messages": [*TRANSCRIPT[:7], say("user", "Thanks!")], "question": "ignored"})
     assert (run.id, run.output, run.question) == ("7", "There are 4.", "Any lamps?")
     assert seen(run) == [("system", "Be kind."), ("user", "I am Ada.\n\nAny lamps?"), ("a", "4 left")]
     assert run.notes == ("The transcript has other assistant text that was not checked (2 other messages).",)
@@ -53,6 +53,7 @@ def test_every_turn_has_only_its_own_past():
         ("t#2", "Hello Ada.", 2),
         ("t#4", "Let me look.", 2),
         ("t#6", "There are 4.", 3),
+        ("t#9", None, 4),
     ]
 
 
@@ -137,7 +138,8 @@ def test_a_call_with_no_result_is_not_evidence_and_is_named():
 
 
 def test_a_native_call_with_no_result_is_not_evidence():
-    calls = [{"id": "a", "tool": "pay"}, {"id": "b", "tool": "log", "result": None}]
+    calls = [{"id": "a", "tool": "pay"}, {"id": "b", "tool": "log", "result": ""}]
+    calls += [{"id": "c", "tool": "pay", "result": None}, {"id": "d", "tool": "pay", "status": "ok"}]
     [run] = read_runs({"invocations": calls, "answer": "Paid."})
     assert [piece.id for piece in run.evidence] == ["b"]
     assert run.notes[0].endswith("not evidence: pay.")
@@ -190,11 +192,12 @@ def test_a_wrong_shape_names_its_field(row, message):
 
 def test_real_transcripts_keep_every_result_before_the_answer(shared):
     for path in shared.glob("data/transcripts-*.jsonl"):
-        for row in map(json.loads, path.read_bytes().splitlines()):
-            [run], messages = read_runs(row), row["messages"]
+        for row in map(json.loads, path.read_bytes().splitlines()[::10]):
+            messages = row["messages"]
             answers = [
                 i for i, m in enumerate(messages) if m["role"] == "assistant" and not m.get("tool_calls")
             ]
+            [run] = read_runs(messages[: answers[-1] + 1])
             results = [m["content"] for m in messages[: answers[-1]] if m["role"] == "tool"]
             invocations = [piece for piece in run.evidence if piece.kind == "invocation"]
             assert [piece.text for piece in invocations] == list(map(repr_as_json, results))

@@ -14,9 +14,9 @@ from sayso.compose import compose
 from sayso.formats import Limits, Row, is_list_of_runs, read_rows, read_runs
 from sayso.formats.conversation.turns import Turns
 from sayso.formats.files.reading import ReadAs
+from sayso.formats.joining import join_rows
+from sayso.formats.kinds import check_format
 from sayso.formats.rows.answer_columns import AnswerColumns
-from sayso.formats.runs import check_format
-from sayso.formats.traces.joining import join_traces
 from sayso.gate import Report, Run, Verdict, run_gate
 from sayso.gate.calls import OnProgress, profile_of
 from sayso.records import InputError, check_timeout, identify
@@ -58,7 +58,7 @@ class AnswerJob:
         rows = read_rows(
             files, unpack=is_list_of_runs, columns=AnswerColumns(), read_as=self.read_as, limits=self.limits
         )
-        return self.runs_in(join_traces(rows, self.limits, self.format))
+        return self.runs_in(join_rows(rows, self.limits, self.format))
 
     def runs_in(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Yield a row for each run: a transcript has several with `--turns all`."""

@@ -40,8 +40,7 @@ def check(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Read rows as this, whatever their shape: sayso, openai-chat, openai-responses, anthropic, "
-            "gemini, langchain, pydantic-ai, otel, ragas or deepeval.",
+            help="Read rows as this, whatever their shape, such as anthropic. A wrong name lists them all.",
         ),
     ] = None,
     read_as: options.ReadAs = None,

@@ -20,7 +20,7 @@ class Node:
 
     __slots__ = ("members", "where")
 
-    def __init__(self, value: object, where: str = "") -> None:
+    def __init__(self, value: Any, where: str = "") -> None:
         members = members_of(value)
         if members is None:
             raise InputError(f"{where or 'the value'} must be an object")
@@ -71,6 +71,10 @@ class Node:
         """A member that is an object. An absent one is empty, and false."""
         value = self.get(*keys)
         return Node({} if value is None else value, self.place(keys[0]))
+
+    def object(self, *keys: str) -> "Node":
+        """A member that may be an object. If it is anything else, this is empty, and false."""
+        return Node(members_of(self.get(*keys)) or {}, self.place(keys[0]))
 
     def items(self, *keys: str) -> list[Any]:
         value = self.get(*keys)

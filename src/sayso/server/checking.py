@@ -15,11 +15,11 @@ from sayso.formats import Limits, Row, is_list_of_runs, read_runs
 from sayso.formats.files.json_rows import read_json
 from sayso.formats.files.row import items_of
 from sayso.formats.files.sources import read_sources
+from sayso.formats.joining import join_rows
+from sayso.formats.kinds import check_format
 from sayso.formats.rows.field_rows import is_field_row
 from sayso.formats.rows.langextract import is_langextract
 from sayso.formats.rows.proposals import read_proposals
-from sayso.formats.runs import check_format
-from sayso.formats.traces.joining import join_traces
 from sayso.gate import Report, Run
 from sayso.records import InputError, SupportEvidence
 from sayso.server import openapi
@@ -111,8 +111,8 @@ def _check(service: Service, body: _Body, verifier: str | None, **reading: Any) 
 
     service.verifiers.for_answers(verifier)
     rows = _unpacked(body.rows)
-    if body.form == "lines":
-        rows = join_traces(rows, service.settings.limits, reading["format"])
+    if body.form == "lines" or is_list_of_runs(body.rows[0].value):
+        rows = join_rows(rows, service.settings.limits, reading["format"])
     planned = _at_most(service.settings.max_rows, (each for row in rows for each in read(row)))
     checked = service.check([each for each in planned if isinstance(each, tuple)])
     reports = (each.report for each in checked)
@@ -127,8 +127,11 @@ def read_pasted(service: Service, text: str) -> list[Run]:
     """Return the runs in what a person pasted. One bad row refuses them all."""
     limit, runs = service.settings.max_rows, []
     content = text.encode(errors="replace")
-    for row in _unpacked(_read_body(content, "application/json", service.settings, "the text").rows):
+    rows = _unpacked(_read_body(content, "application/json", service.settings, "the text").rows)
+    for row in join_rows(rows, service.settings.limits):
         try:
+            if row.error:
+                raise InputError(row.error)
             runs += read_runs(row.value, limits=service.settings.limits)
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None

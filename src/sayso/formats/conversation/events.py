@@ -30,6 +30,8 @@ class Passage:
     """What a citation may call it, such as its address."""
     series: str | None = None
     """The Nth passage of a series, from 0, is also named `SERIES N`."""
+    id: str | None = None
+    """The number that a prompt gives it. Without one, a document's id is its place among them."""
 
     @property
     def whole(self) -> str:
@@ -49,6 +51,8 @@ class Message:
     cited: tuple[Cited, ...] = ()
     continues: bool = False
     """Whether it is one text with an assistant message just before it, as the chunks of a stream are."""
+    is_delegated: bool = False
+    """Whether another agent wrote it in the user's place. It is then the question, and no evidence."""
 
 
 @dataclass(frozen=True)
@@ -87,4 +91,23 @@ class Note:
     text: str
 
 
-Event = Message | Passage | ToolCall | ToolResult | Unreadable | Note
+@dataclass(frozen=True)
+class Unread:
+    """A key or a block that Sayso does not know. It may hold evidence, or some of the answer."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class NoReply:
+    """The reply failed, was blocked or was not recorded, so whatever came before is not the answer."""
+
+    cause: str
+
+
+@dataclass(frozen=True)
+class Handover:
+    """Another agent, or another stage of a pipeline, takes over. It never saw the earlier system prompt."""
+
+
+Event = Message | Passage | ToolCall | ToolResult | Unreadable | Note | Unread | NoReply | Handover

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from sayso.formats.conversation.events import Cited, Event, Message, Passage, ToolCall, ToolResult
+from sayso.formats.conversation.events import Cited, Event, Handover, Message, Passage, ToolCall, ToolResult
+from sayso.formats.conversation.notes import no_result_notes
+from sayso.formats.prompts.echoes import without_prompt
 from sayso.gate.outcomes import signals_failure
 from sayso.gate.port import Evidence
 from sayso.gate.run import CitedSpan, arrange_evidence
@@ -52,20 +54,20 @@ class Seen:
         self._pairing, self._documents = _Pairing(), list[_Piece]()
         self._named: defaultdict[str, list[tuple[_Piece, int]]] = defaultdict(list)
         self._series: Counter[str] = Counter()
+        self._system: dict[str, None] = {}
         for event in events:
             self._add(event)
         bound = [(each, piece) for each in cited for piece in self._pieces_for(each)]
 
-        said = [event for event in events if isinstance(event, Message) and event.text.strip()]
-        user = [message.text for message in said if message.role == "user"]
+        user = [e for e in events if isinstance(e, Message) and e.role == "user" and e.text.strip()]
         calls = [piece for call in self._pairing.calls for piece in (call, *call.parts.values())]
         calls = [piece for piece in calls if piece.shows_something]
         silent = [call for call in self._pairing.calls if not (call.shows_something or call.parts)]
         self.notes += no_result_notes([call.evidence.tool or call.evidence.id for call in silent])
-        self.question = user[-1] if user else None
+        self.question = user[-1].text if user else None
         self.evidence = arrange_evidence(
-            system=list(dict.fromkeys(message.text for message in said if message.role == "system")),
-            user=user,
+            system=list(self._system),
+            user=[message.text for message in user if not message.is_delegated],
             documents=[piece.finished() for piece in self._documents],
             invocations=[piece.finished() for piece in calls],
         )
@@ -86,10 +88,15 @@ class Seen:
         elif isinstance(event, ToolResult):
             self._add_passages(self._pairing.add_result(event), event.passages)
         elif isinstance(event, Passage):
-            self._documents.append(_Piece(Evidence(str(len(self._documents) + 1), "document", event.whole)))
+            name = event.id or str(len(self._documents) + 1)
+            self._documents.append(_Piece(Evidence(name, "document", event.whole)))
             self._add_passages(self._documents[-1], [event])
         elif isinstance(event, Message):
             self._pairing.begin_turn()
+            if event.role == "system" and event.text.strip():
+                self._system[event.text] = None
+        elif isinstance(event, Handover):
+            self._system.clear()
 
     def _add_passages(self, piece: _Piece, passages: Sequence[Passage]) -> None:
         for passage in passages:
@@ -120,14 +127,6 @@ class Seen:
                 piece.title, piece.quotes[cited.quote] = passage.title, None
                 self.notes.append(_QUOTED_ONLY)
             yield piece
-
-
-def no_result_notes(tools: Sequence[str]) -> list[str]:
-    """What the report says of calls that have no result, which are left out of the evidence."""
-    names = ", ".join(dict.fromkeys(tools))
-    return [f"Calls with no result that can be read show nothing and are not evidence: {names}."] * bool(
-        tools
-    )
 
 
 def _excerpt(cited: Cited, piece: _Piece) -> str | None:
@@ -174,7 +173,8 @@ class _Pairing:
         failed = signals_failure(result.text) if result.failed is None else result.failed
         if piece.evidence.text:
             piece.progress.append(piece.evidence.text)
-        piece.evidence = replace(piece.evidence, text=result.text, status="error" if failed else "ok")
+        text = without_prompt(result.text, piece.evidence.arguments)
+        piece.evidence = replace(piece.evidence, text=text, status="error" if failed else "ok")
         piece.has_returned = not (result.more_follows or result.is_partly_hidden)
         return piece
 

@@ -10,7 +10,16 @@ from sayso.formats.nodes import Node
 from sayso.formats.transcripts import langchain
 from sayso.formats.transcripts.content import role_of
 from sayso.formats.transcripts.results import read_result
+from sayso.formats.unread import OF_ANY_ROW, key_set, unread_keys
 
+_RAGAS_KEYS = OF_ANY_ROW | key_set(
+    "user_input question retrieved_contexts contexts response answer rubrics reference_tool_calls "
+    "reference_topics retrieved_context_ids reference_context_ids"
+)
+_DEEPEVAL_KEYS = OF_ANY_ROW | key_set(
+    "input actual_output retrieval_context tools_called turns context name comments additional_metadata "
+    "scenario expected_outcome user_description chatbot_role"
+)
 _TABLE_RULE = re.compile(r"\| ?:?---")
 _SOURCE_MARK = re.compile(r"deepeval_source=(.*?),deepeval_context=")
 
@@ -29,6 +38,7 @@ def is_deepeval(row: Node) -> bool:
 
 def read_ragas(row: Node) -> Iterator[Event]:
     """Read a single-turn row of any version, or a multi-turn one."""
+    yield from unread_keys(row, _RAGAS_KEYS)
     yield from _passages(row.items(_first(row, "retrieved_contexts", "contexts")), row)
     if isinstance(row.get("user_input"), list | tuple):
         messages = list(row.children("user_input"))
@@ -43,6 +53,7 @@ def read_ragas(row: Node) -> Iterator[Event]:
 
 def read_deepeval(row: Node) -> Iterator[Event]:
     """Read a test case or golden, or a conversational one."""
+    yield from unread_keys(row, _DEEPEVAL_KEYS)
     if row.get("turns") is None:
         yield Message("user", row.text("input"), 0)
         yield from _seen(row)

@@ -10,6 +10,7 @@ from sayso.formats.transcripts.content import Content, blocks_of, content_for, r
 from sayso.formats.transcripts.openai_chat import read_call
 from sayso.formats.transcripts.results import read_result, result_of
 
+KEYS = "stop_sequence stop_details container context_management cache_control"
 _OWN_BLOCKS = ("tool_use", "tool_result", "document", "search_result")
 
 
@@ -50,7 +51,7 @@ def read_tool_block(block: Node, around: Content) -> Iterator[Event]:
         return
     status, flag = block.get("status"), block.get("is_error")
     failed = True if status in ("failed", "error") else None if flag is None else bool(flag)
-    inner = Node(members_of(block.get("content")) or {}, block.place("content"))
+    inner = block.object("content")
     if inner.text("type").endswith("_error"):
         yield ToolResult(call_id, None, inner.text("error_code"), failed=True)
     elif kind == "web_search_tool_result":
@@ -63,7 +64,9 @@ def read_tool_block(block: Node, around: Content) -> Iterator[Event]:
         content.passages = [replace(page, names=(inner.text("url"),)) for page in content.passages]
         yield from result_of(content, ToolResult(call_id, None, "", False))
     else:
-        for event in read_result(block, "content", "output", call_id=call_id, failed=failed):
+        for event in read_result(
+            block, "content", "output", call_id=call_id, failed=failed, has_returned=True
+        ):
             yield replace(event, more_follows=status == "running") if isinstance(event, ToolResult) else event
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from sayso.formats.conversation.events import Cited, Event, Message, Passage, Role, Unreadable
+from sayso.formats.conversation.events import Cited, Event, Message, Passage, Role, Unread, Unreadable
 from sayso.formats.json_values import members_of
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.citations import read_citations
@@ -15,7 +15,18 @@ CALL_BLOCKS = frozenset(
     {"tool_use", "tool_call", "tool_call_chunk", "invalid_tool_call", "function_call", "custom_tool_call"}
 )
 _NOT_EVIDENCE = frozenset(
-    {"reasoning", "redacted_thinking", "thinking", "thought", "compaction", "cache-point"}
+    {
+        "reasoning",
+        "redacted_thinking",
+        "thinking",
+        "thought",
+        "compaction",
+        "cache-point",
+        "cachePoint",
+        "reasoningContent",
+        "reasoning_content",
+        "thoughtSignature",
+    }
 )
 
 
@@ -45,7 +56,7 @@ class Content:
         self.length = start + len(text)
 
     def add_block(self, block: Node) -> None:
-        kind = block.text("type", "kind") or "text"
+        kind = block.text("type", "kind") or _untyped_kind(block)
         if kind in TEXT_BLOCKS or kind == "structured-content":
             self.add_text(block.text("text", "refusal", "content"), block)
         elif kind == "document":
@@ -64,7 +75,10 @@ class Content:
 
     def events(self, role: Role, position: int) -> Iterator[Event]:
         """What the assistant itself attaches or draws is no evidence."""
-        if role != "assistant":
+        if role == "assistant":
+            yield from (Unread(f"the assistant's {each.kind}") for each in self.unreadable)
+            yield from [Unread("the assistant's document")] if self.passages else ()
+        else:
             yield from self.unreadable
             yield from self.passages
         yield Message(role, self.text, position, cited=tuple(self.cited))
@@ -86,6 +100,12 @@ class Content:
             else:
                 self.add_unreadable(kind, block)
         return "\n".join(texts)
+
+
+def _untyped_kind(block: Node) -> str:
+    """A block with no type is text, or is named by its key, as Bedrock's are."""
+    filled = (str(key) for key, member in block.members.items() if member is not None)
+    return "text" if block.get("text", "content") is not None else next(filled, "text")
 
 
 def blocks_of(holder: Node, key: str) -> Iterator[Node]:

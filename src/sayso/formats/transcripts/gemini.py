@@ -3,20 +3,43 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from sayso.formats.conversation.events import Cited, Event, Message, Passage, Role, ToolCall, Unreadable
-from sayso.formats.json_values import members_of
+from sayso.formats.conversation.events import (
+    Cited,
+    Event,
+    Message,
+    Passage,
+    Role,
+    ToolCall,
+    ToolResult,
+    Unreadable,
+)
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.citations import ByteOffsets
 from sayso.formats.transcripts.content import Content, blocks_of, content_for
 from sayso.formats.transcripts.results import read_result
 
+KEYS = (
+    "parts grounding_metadata safety_ratings citation_metadata url_context_metadata logprobs_result "
+    "finish_message usage_metadata"
+)
 _SPEAKERS: dict[str, Role] = {"user_input": "user", "system_input": "system", "model_output": "assistant"}
+_CALLS = (
+    "function_call",
+    "code_execution_call",
+    "url_context_call",
+    "google_search_call",
+    "mcp_server_tool_call",
+)
 _MEDIA = ("inline_data", "file_data")
 
 
 def recognises(message: Node) -> bool:
-    is_candidate = not message.has("role") and "parts" in (members_of(message.get("content")) or {})
-    return message.has("parts") or is_candidate or message.text("type") in (*_SPEAKERS, "function_result")
+    is_candidate = not message.has("role") and (
+        message.object("content").has("parts") or message.has("finish_reason")
+    )
+    is_call = message.get("type") in _CALLS and not message.has("call_id")  # OpenAI's have one.
+    is_step = is_call or message.text("type") in (*_SPEAKERS, "function_result")
+    return message.has("parts") or is_candidate or is_step
 
 
 def read_message(message: Node, position: int) -> Iterator[Event]:
@@ -56,11 +79,21 @@ def _read_part(part: Node, content: Content) -> Iterator[Event]:
         yield ToolCall(code.name("id"), "code_execution", code.text("code"))
     elif ran := part.child("code_execution_result"):
         failed = ran.get("outcome") not in (None, "OUTCOME_OK")
-        yield from read_result(ran, "output", call_id=ran.name("id"), tool="code_execution", failed=failed)
+        yield from read_result(
+            ran,
+            "output",
+            call_id=ran.name("id"),
+            tool="code_execution",
+            failed=failed,
+            has_returned=ran.has("outcome"),
+        )
     elif media := part.child(*_MEDIA):
         content.add_unreadable("file", media)
-    elif not part.get("thought") and part.get("text") is not None:
-        content.add_text(part.text("text"))
+    elif part.get("text") is not None:
+        if not part.get("thought"):
+            content.add_text(part.text("text"))
+    elif not part.get("thought", "thought_signature"):
+        content.add_block(part)
 
 
 def _read_response(response: Node) -> Iterator[Event]:
@@ -76,9 +109,15 @@ def _read_response(response: Node) -> Iterator[Event]:
     if filled in (["output"], ["result"], ["error"]):
         holder, key = response.child("response"), filled[0]
     failed = True if key == "error" else None
-    yield from read_result(
+    is_running = bool(response.get("will_continue"))
+    for event in read_result(
         holder, key, call_id=response.name("id"), tool=response.name("name"), failed=failed
-    )
+    ):
+        if isinstance(event, ToolResult) and (is_running or attached.unreadable):
+            event = replace(
+                event, text=event.text if value else "", more_follows=is_running, is_partly_hidden=True
+            )
+        yield event
 
 
 def _read_grounding(grounding: Node, content: Content, starts: list[int], position: int) -> Iterator[Event]:
@@ -127,3 +166,5 @@ def _read_step(step: Node, position: int) -> Iterator[Event]:
         yield from read_result(
             step, "result", call_id=step.name("call_id"), tool=step.name("name"), failed=failed
         )
+    elif kind != "thought":
+        yield Unreadable(f"{kind} step")

@@ -8,6 +8,10 @@ from sayso.formats.transcripts import anthropic, openai_chat, openai_responses
 from sayso.formats.transcripts.content import CALL_BLOCKS, blocks_of, content_for
 from sayso.formats.transcripts.results import read_result
 
+KEYS = (
+    "lc kwargs data additional_kwargs response_metadata usage_metadata tool_calls invalid_tool_calls "
+    "tool_call_chunks"
+)
 _ROLES: dict[str, Role] = {"system": "system", "human": "user", "ai": "assistant"}
 _KINDS = (*_ROLES, "tool", "function", "chat", "remove")
 

@@ -3,35 +3,57 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sayso.formats.conversation.events import Event, Message, Note, Passage, ToolCall, ToolResult, Unreadable
+from sayso.formats.conversation.events import (
+    Event,
+    Message,
+    Note,
+    Passage,
+    ToolCall,
+    ToolResult,
+    Unread,
+    Unreadable,
+)
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.content import Content, read_content, role_of
 from sayso.formats.transcripts.results import read_result, result_of
+from sayso.gate.gatekeeper import shorten
 
+KEYS = "phase"
 HOSTED_CALLS = frozenset({"mcp_call", "file_search_call", "web_search_call", "code_interpreter_call"})
 HIDDEN_HISTORY = Note(
     "Earlier turns are held by the provider and are not in this log, so they are no evidence."
 )
 # The Agents SDK marks a call that a person refused with these words alone.
 _NOT_APPROVED = "Tool execution was not approved."
-_APPROVALS = ("mcp_approval_request", "mcp_approval_response")
-_OTHER_ITEMS = frozenset(
-    {"message", "reasoning", "compaction", "item_reference", "mcp_list_tools", *_APPROVALS}
+_NOT_EVIDENCE = frozenset(
+    {
+        *("reasoning", "reasoning_deadline", "compaction", "compaction_summary", "compaction_trigger"),
+        *("mcp_list_tools", "additional_tools", "tool_search_call", "tool_search_output"),
+        *("configuration_update", "mcp_approval_response"),
+    }
 )
+_OTHER_ITEMS = _NOT_EVIDENCE | {
+    *("message", "item_reference", "mcp_approval_request"),
+    *("program", "program_output", "current_time_reminder"),
+}
 _BLOCKS = ("input_text", "input_image", "input_file", "output_text")
 
 
 def recognises(item: Node) -> bool:
     kind, content = item.text("type"), item.get("content")
-    if isinstance(content, list | tuple) and content and isinstance(first := content[0], dict):
-        return first.get("type") in _BLOCKS
+    if (
+        kind in ("", "message")
+        and isinstance(content, list | tuple)
+        and content
+        and isinstance(content[0], dict)
+    ):
+        return content[0].get("type") in _BLOCKS
     return kind in _OTHER_ITEMS or kind.endswith(("_call", "_call_output")) or item.has("phase")
 
 
 def read_message(item: Node, position: int) -> Iterator[Event]:
     """Yield what happened in one item, in order."""
     kind = item.text("type") or "message"
-    failed = True if item.get("status") == "failed" or item.get("error") else None
     if kind == "message":
         role = role_of(item)
         for event in read_content(item, role).events(role, position):
@@ -44,18 +66,38 @@ def read_message(item: Node, position: int) -> Iterator[Event]:
         yield ToolResult(item.name("approval_request_id"), None, reason, failed=True)
     elif kind == "mcp_approval_request":
         yield ToolCall(item.name("id"), item.name("name"), item.text("arguments") or None)
-    elif kind.endswith("_call_output"):
-        failed = True if item.get("output") == _NOT_APPROVED else failed
-        yield from read_result(
-            item, "output", call_id=item.name("call_id"), tool=item.name("name"), failed=failed
-        )
+    elif kind in _NOT_EVIDENCE:
+        return
+    elif kind.endswith("_call_output") or kind == "program_output":
+        yield from _read_output(item)
     elif kind == "image_generation_call":
-        yield Unreadable("generated image")
-    elif kind.endswith("_call"):
-        arguments = item.text("arguments", "input", "action", "operation") or None
+        yield Unread("the assistant's generated image")
+    elif kind.endswith("_call") or kind == "program":
+        arguments = item.text("arguments", "input", "action", "operation", "code") or None
         yield ToolCall(item.name("call_id"), item.name("name") or kind.removesuffix("_call"), arguments)
+    elif kind == "current_time_reminder":
+        yield Message("system", f"Today's date and the time now: {item.text('current_time')}", position)
     elif kind == "item_reference":
         yield HIDDEN_HISTORY
+    else:
+        yield Unreadable(shorten(f"{kind} item"))
+
+
+def _read_output(item: Node) -> Iterator[Event]:
+    kind, status = item.get("type"), item.get("status")
+    failed = status in ("failed", "incomplete") or item.get("error") or item.get("output") == _NOT_APPROVED
+    if kind == "shell_call_output" and isinstance(item.get("output"), list | tuple):
+        outcomes = [command.child("outcome") for command in item.children("output")]
+        failed = failed or any(each.get("type") == "timeout" or each.get("exit_code") for each in outcomes)
+    for event in read_result(
+        item,
+        *("output", "result", "error"),
+        call_id=item.name("call_id", "id") if kind == "local_shell_call_output" else item.name("call_id"),
+        tool=item.name("name"),
+        failed=True if failed else None,
+        has_returned=kind == "apply_patch_call_output" and status == "completed",
+    ):
+        yield replace(event, more_follows=status == "in_progress") if isinstance(event, ToolResult) else event
 
 
 def read_hosted_call(item: Node) -> Iterator[Event]:

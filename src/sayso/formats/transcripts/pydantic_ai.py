@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from sayso.formats.conversation.events import Event, Message, ToolCall, ToolResult, Unreadable
+from sayso.formats.conversation.events import Event, Message, ToolCall, ToolResult, Unread, Unreadable
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.content import content_for, read_content
 from sayso.formats.transcripts.results import read_result
 
+KEYS = "kind parts instructions provider_details vendor_details"
 OUTPUT_TOOL = "final_result"
 _INSTRUCTIONS = ("system-prompt", "instruction", "instruction-delta")
 _NOT_EVIDENCE = ("retry-feedback", "retry-prompt", "compaction")
@@ -50,6 +51,8 @@ def _read_response(message: Node, position: int) -> Iterator[Event]:
             yield _read_call(part)
         elif kind == "builtin-tool-return":
             yield from _read_return(part)
+        elif kind not in ("thinking", *_NOT_EVIDENCE):
+            yield Unread(f"the assistant's {kind} part")
     yield from content.events("assistant", position)
     yield from calls
 
@@ -66,4 +69,4 @@ def _read_return(part: Node) -> Iterator[Event]:
         yield ToolResult(call_id, tool, "", failed=True)
     else:
         failed = None if outcome in (None, "success") else True
-        yield from read_result(part, "content", call_id=call_id, tool=tool, failed=failed)
+        yield from read_result(part, "content", call_id=call_id, tool=tool, failed=failed, has_returned=True)

@@ -49,12 +49,20 @@ _UNFINISHED = Note("A tool call was still waiting for input, so it has no result
 
 
 def read_result(
-    holder: Node, *keys: str, call_id: str | None, tool: str | None = None, failed: bool | None = None
+    holder: Node,
+    *keys: str,
+    call_id: str | None,
+    tool: str | None = None,
+    failed: bool | None = None,
+    has_returned: bool = False,
 ) -> Iterator[Event]:
-    """Yield the result in the first of `keys` that has one, after whatever in it cannot be read."""
+    """Yield the result in the first of `keys` that has one, after whatever in it cannot be read.
+
+    A null or absent value is no result, unless the format says that the call `has_returned`.
+    """
     value, place = holder.get(*keys), holder.place(keys[0])
     data = parse_data(value) if isinstance(value, str) and _may_wrap(value) else value
-    result = ToolResult(call_id, tool, "", failed)
+    result = ToolResult(call_id, tool, "", failed, is_partly_hidden=value is None and not has_returned)
     members = members_of(data) or {}
     if "jsonrpc" in members and "error" in members:
         yield replace(result, text=Node(members, place).text("error"), failed=True)
@@ -170,4 +178,5 @@ def _read_mcp(wrapper: Node, result: ToolResult) -> Iterator[Event]:
     else:
         whole = {"content": content.text, "structuredContent": data}
     yield from content.unreadable
-    yield replace(result, text=Node({"structuredContent": whole}, wrapper.where).text("structuredContent"))
+    text = Node({"structuredContent": whole}, wrapper.where).text("structuredContent")
+    yield replace(result, text=text)
