@@ -40,7 +40,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.script, self.bodies, self.headers = [], [], []
+        self.script, self.bodies, self.headers, self.paths = [], [], [], []
         self.hung_up, self.closing, self.lock = threading.Event(), threading.Event(), threading.Lock()
 
     @property
@@ -54,9 +54,10 @@ class _Handler(BaseHTTPRequestHandler):
         with server.lock:
             reply = server.script[min(len(server.bodies), len(server.script) - 1)]
             server.bodies.append(body)
+            server.paths.append(self.path)
             server.headers.append({name.lower(): value for name, value in self.headers.items()})
         reply = reply(json.loads(body["messages"][1]["content"])) if callable(reply) else reply
-        if self.path != "/v1/chat/completions":
+        if self.path.partition("?")[0] != "/v1/chat/completions":
             reply = fails(404)
         try:
             if reply:

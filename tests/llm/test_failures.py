@@ -1,5 +1,7 @@
 import asyncio
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -41,6 +43,8 @@ FAILURES = {
     "a web page": (Reply("<html>", headers={"Content-Type": "text/html"}), "malformed", 1),
     "an error under 200": (fails(200), "error", 1),
     "a redirect": (fails(307, {"Location": "/v1/chat/completions"}), "error", 1),
+    "a filtered prompt": (fails(400, param="prompt", code="content_filter"), "unsupported", 1),
+    "400, whatever is left out": (fails(400), "error", 4),
     "401": (fails(401), "error", 1),
     "overflow": (fails(400, type="exceed_context_size_error", code=400), "error", 1),
     "429": (fails(429), "error", 3),
@@ -89,6 +93,56 @@ def test_parameters_that_a_model_refuses_are_changed_once(server):
     assert [sayso.check(run_of(), verifier="llm").verdict for _ in range(2)] == ["PASS", "PASS"]
     assert len(server.bodies) == 4
     assert server.bodies[-1].keys() == {"model", "messages", "response_format", "max_completion_tokens"}
+
+
+@pytest.mark.parametrize(
+    ("parameter", "refusal"),
+    [
+        ("temperature", fails(400, param="temperature", code=None)),
+        ("temperature", fails(400, message="`temperature` is deprecated for this model.", code="400")),
+        ("temperature", fails(422, message="This model samples in one way only")),
+        ("response_format", fails(500, message="This response_format type is unavailable now")),
+        ("response_format", Reply([{"error": {"message": "No structured output here"}}], 400)),
+    ],
+)
+def test_only_the_refused_parameter_is_left_out_however_the_refusal_is_worded(server, parameter, refusal):
+    server.script, judge = (
+        [lambda _: refusal if parameter in server.bodies[-1] else checks(check())],
+        LlmVerifier(),
+    )
+    assert sayso.check(run_of(), verifier=judge).verdict == "PASS"
+    searched = len(server.bodies)
+    assert (sayso.check(run_of(), verifier=judge).verdict, len(server.bodies)) == ("PASS", searched + 1)
+    assert server.bodies[0].keys() - server.bodies[-1].keys() == {parameter}
+
+
+def test_a_request_that_fails_for_another_reason_costs_later_ones_no_parameter(server):
+    server.script, judge = [*[fails(400)] * 4, checks(check())], LlmVerifier()
+    assert [sayso.check(run_of(), verifier=judge).verdict for _ in range(2)] == ["LOW_CONFID", "PASS"]
+    assert server.bodies[-1] == server.bodies[0]
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/chat/completions"])
+def test_a_base_url_keeps_its_query(server, ending):
+    server.script = [checks(check())]
+    judge = LlmVerifier(base_url=f"{server.url}{ending}?api-version=2024-10-21", api_key="k")
+    assert sayso.check(run_of(), verifier=judge).verdict == "PASS"
+    assert (server.paths, server.headers[0]["api-key"]) == (
+        ["/v1/chat/completions?api-version=2024-10-21"],
+        "k",
+    )
+
+
+def test_waiting_for_a_place_is_not_the_judges_time(server):
+    server.script, judge = (
+        [lambda _: time.sleep(1.2 * (len(server.bodies) == 1)) or checks(check())],
+        LlmVerifier(max_concurrency=1),
+    )
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(sayso.check, run_of(), verifier=judge)
+        while not server.bodies and not first.done():
+            time.sleep(0.01)
+        assert sayso.check(run_of(), verifier=judge, timeout_ms=1000).verdict == "PASS"
 
 
 def test_the_servers_message_reaches_neither_report_nor_log(server, caplog):

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ import pytest
 
 import sayso
 from sayso.records import run_support_verifier
-from sayso_verifiers.llm import LlmVerifier
+from sayso_verifiers.llm import LlmVerifier, verifier
 from sayso_verifiers.llm.prompts import estimate_tokens
 from tests.gate.scripted import claim, many_claims, reasons, run_of
 from tests.llm.server import check, checks, says
@@ -171,6 +172,25 @@ def test_the_version_follows_the_model_and_the_budget(server):
     ]
     assert judges[0].version == judges[1].version
     assert len({judge.version for judge in judges}) == 3
+
+
+def test_the_version_follows_the_content_of_its_prompt_and_code(server, monkeypatch, tmp_path):
+    def version():
+        verifier._own_code.cache_clear()
+        return LlmVerifier().version
+
+    first, copy = (
+        version(),
+        shutil.copytree(Path(verifier.__file__).parent, tmp_path / "llm", copy_function=shutil.copy),
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(verifier, "files", lambda _: copy)
+        assert version() == first
+        (copy / "packing.py").write_text("")
+        assert version() != first
+    assert version() == first
+    monkeypatch.setattr(verifier.prompts, "JUDGE", "Say yes.")
+    assert version() != first
 
 
 def test_the_example_in_the_docs_runs(server):

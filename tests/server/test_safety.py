@@ -50,6 +50,20 @@ def test_a_browser_signs_in_with_a_form_and_gets_a_cookie_without_the_token(conn
     assert (sign_in(client).status_code, client.get("/metrics").status_code) == (303, 401)
 
 
+def test_signing_out_ends_every_copy_of_the_cookie_in_every_process_and_no_other_session(connect, store):
+    client, other = connect(token=TOKEN), connect(token=TOKEN)
+    copy = {"Cookie": sign_in(client).headers["set-cookie"]}
+    sign_in(other)
+    assert store.delete(ids=["absent"]).sources == 0
+    assert connect(token=TOKEN).get("/metrics", headers=copy).status_code == 200
+    client.post("/sign-out", data={"csrf": re.search(r'"csrf" value="(\w+)', client.get("/try").text)[1]})
+    assert [each.get("/metrics", headers=copy).status_code for each in (client, connect(token=TOKEN))] == [
+        401,
+        401,
+    ]
+    assert other.get("/metrics").status_code == 200
+
+
 @pytest.mark.parametrize("next", ["//other.test", "/\\other.test", "https://other.test", "/\t/other.test"])
 def test_signing_in_leads_only_to_our_own_pages(connect, next):
     assert sign_in(connect(token=TOKEN), next=next).headers["location"] == "/"

@@ -95,3 +95,23 @@ def test_no_message_holds_a_password(url, tmp_path):
     with pytest.raises(SaysoError) as caught:
         Store(url.format(folder=tmp_path))
     assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "given", ["host=db dbname=sayso", "Server=db;Database=s", "postgresql:/s", "me@db/s"]
+)
+def test_a_connection_string_is_never_taken_for_a_file(tmp_path, monkeypatch, given):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ValueError, match="postgresql://"):
+        Store(given)
+    assert not list(tmp_path.iterdir())
+    Store(f"./{given}").close()
+    assert (tmp_path / given).is_file()
+
+
+def test_a_session_is_open_until_it_is_ended_or_its_time_is_up(store):
+    for secret, seconds in (("late", -1), ("kept", 60), ("ended", 60)):
+        store._begin_session(secret, seconds)
+    store._end_session("ended")
+    assert [store._has_session(each) for each in ("late", "kept", "ended")] == [False, True, False]
+    assert sql(store, "SELECT count(*) FROM sources") == [(1,)]

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from sayso.batch.job import Line, Result, failed
+from sayso.batch.private import make_private, owner_only
 from sayso.formats import Row
 from sayso.records import InputError
 
@@ -37,10 +38,10 @@ class Output:
                 raise InputError(f"--output must be an ordinary file, and {path} is not")
             if path.suffix.lower() in (".gz", ".csv", ".tsv", ".parquet", ".xlsx", ".html"):
                 raise InputError(f"--output writes plain JSON Lines, not {path.suffix}: name it .jsonl")
-            self._journal = stack.enter_context(journal_of(path).open("a+b"))
+            self._journal = stack.enter_context(open(journal_of(path), "a+b", opener=owner_only))
             self._lock()
             stack.callback(self._remove_if_empty, journal_of(path))
-            self._results = stack.enter_context(path.open("a+b"))
+            self._results = stack.enter_context(open(path, "a+b", opener=owner_only))
             self._has_earlier = self._results.tell() > 0 and self._check_earlier(resume)
             self._stack = stack.pop_all()
 
@@ -113,6 +114,7 @@ class Output:
         if not self._is_writing:
             self._is_writing = True
             for file, end in zip((self._results, self._journal), reversed(self._ends), strict=True):
+                make_private(file)
                 file.truncate(file.seek(end))
             if not self._has_earlier:
                 _append(self._journal, json.dumps(self._header).encode() + b"\n")

@@ -11,6 +11,7 @@ from typing import Any
 
 from sayso.batch.job import Job, Line, outcome_of
 from sayso.records import InputError, VerifierUnavailableError
+from sayso.records.errors import how_to_install
 
 _WORKER_BYTES = 2**30
 # The default model takes every core that it may use, up to this many.
@@ -24,7 +25,7 @@ def connect(address: str) -> Iterator[tuple[Any, list[list[int]]]]:
     try:
         from distributed import Client, LocalCluster
     except ImportError:
-        raise InputError("--cluster needs Dask: install 'sayso[dask]'") from None
+        raise InputError(f"--cluster needs Dask: {how_to_install('dask')}") from None
     with ExitStack() as stack:
         cores = _shares_of_cores() if address == "local" else []
         target: Any = address

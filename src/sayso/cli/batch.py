@@ -25,13 +25,21 @@ class BatchView:
         self._progress = session.track(files)
         self._bad = self._earlier = self._written = 0
 
-    def run(self, job: Job, rows: Iterator[Row], on_result: Callable[[Result], None]) -> None:
+    def run(
+        self,
+        job: Job,
+        rows: Iterator[Row],
+        on_result: Callable[[Result], None],
+        on_error: Callable[[str], None] | None = None,
+    ) -> None:
         try:
             with closing(self._batch.run(job, rows, self._summary, self._progress.part_of)) as results:
                 for result in results:
                     self._show(result)
                     if result.row.error is None:
                         on_result(result)
+                    elif on_error:
+                        on_error(result.line["error"])
         except KeyboardInterrupt:
             self._progress.hide()
             warn(f"interrupted after {counted(self._summary.total + self._bad, 'row')}{self._way_on()}")

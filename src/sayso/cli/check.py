@@ -99,7 +99,8 @@ def check(
             else:
                 rows = job.read(paths)
             view = BatchView(session, batch, paths, summary)
-            view.run(job, rows, partial(_show, None if as_json or output else session, page))
+            show = partial(_show, None if as_json or output else session, page)
+            view.run(job, rows, show, page.add_error if page else None)
         view.print_summary(aside=as_json)
     if any(summary.verdicts[verdict] for verdict in _FAILING[fail_on]):
         raise typer.Exit(1)

@@ -10,6 +10,7 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from sayso.batch.private import make_private, owner_only
 from sayso.cli.evaluate_view import draw_file, draw_mean
 from sayso.cli.session import Session
 from sayso.cli.terminal import warn
@@ -82,7 +83,7 @@ class Evaluation:
                 self._show({"mean": mean}, draw_mean(self._figures, mean))
             if mistakes and self._boards:
                 spool.seek(0)
-                with _writing(mistakes) as out:
+                with _writing(mistakes, is_private=True) as out:
                     copyfileobj(spool, out)
         if plot:
             self._draw(plot)
@@ -131,9 +132,11 @@ class Evaluation:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[IO[bytes]]:
+def _writing(path: Path, *, is_private: bool = False) -> Iterator[IO[bytes]]:
     try:
-        with path.open("wb") as out:
+        with open(path, "wb", opener=owner_only if is_private else None) as out:
+            if is_private:
+                make_private(out)
             yield out
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror or error}") from error

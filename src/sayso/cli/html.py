@@ -5,6 +5,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sayso.batch.private import make_private, owner_only
+
 if TYPE_CHECKING:
     from sayso.gate import Report, Run
 
@@ -13,19 +15,23 @@ class HtmlFile:
     """Writes each report as it comes. An earlier file stays whole until there is something to replace it."""
 
     def __init__(self, path: Path) -> None:
-        from sayso.page.document import Document
+        from sayso.page.document import Document, is_ours
         from sayso.records import InputError
 
         self._path, self._document, self._has_begun = path, Document(), False
         with self._failing_clearly():
             self._is_new = not path.exists()
             # `--html a.json b.json` is an easy slip, and would destroy the first input.
-            if path.is_file() and not _is_empty_or_html(path):
-                raise InputError(f"--html: {path} exists and is not an HTML file, so it was not replaced")
-            self._out = path.open("a", encoding="utf-8", newline="\n")
+            if path.is_file() and not is_ours(_start_of(path)):
+                raise InputError(f"--html: {path} exists and Sayso did not write it, so it was not replaced")
+            self._out = open(path, "a", encoding="utf-8", newline="\n", opener=owner_only)  # noqa: SIM115
 
     def add_report(self, report: "Report", run: "Run | None" = None) -> None:
         self._write(self._document.add(report, run))
+
+    def add_error(self, message: str) -> None:
+        """Note a row that could not be read or checked."""
+        self._document.add_error(message)
 
     def close(self, *, is_complete: bool) -> None:
         try:
@@ -42,6 +48,7 @@ class HtmlFile:
             if not self._has_begun:
                 self._has_begun = True
                 if self._path.is_file():
+                    make_private(self._out)
                     self._out.truncate(0)
                 self._out.write(self._document.opening())
             self._out.write(html)
@@ -57,11 +64,9 @@ class HtmlFile:
             raise InputError(f"--html: {self._path} cannot be written: {error.strerror or error}") from None
 
 
-def _is_empty_or_html(path: Path) -> bool:
-    if path.suffix.lower() in (".html", ".htm"):
-        return True
+def _start_of(path: Path) -> bytes:
     with path.open("rb") as existing:
-        return existing.read(14).lower() in (b"", b"<!doctype html")
+        return existing.read(1024)
 
 
 @contextmanager

@@ -1,11 +1,20 @@
 """What every command that works through rows needs: output, bad rows, progress and the exit status."""
 
+import errno
 import io
 import json
 import logging
+import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, redirect_stdout
+from contextlib import (
+    AbstractContextManager,
+    ExitStack,
+    contextmanager,
+    nullcontext,
+    redirect_stdout,
+    suppress,
+)
 from typing import TYPE_CHECKING, TextIO
 
 import typer
@@ -18,6 +27,8 @@ from sayso.records.errors import SaysoError
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Session:
@@ -93,7 +104,8 @@ def open_session(*, as_json: bool) -> Iterator[Session]:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    session, log, handler = Session(sys.stdout, as_json), logging.getLogger("sayso"), _Warnings()
+    out = sys.stdout
+    session, log, handler = Session(out, as_json), logging.getLogger("sayso"), _Warnings()
     with ExitStack() as stack:
         log.addHandler(handler)
         stack.callback(log.removeHandler, handler)
@@ -101,8 +113,21 @@ def open_session(*, as_json: bool) -> Iterator[Session]:
         stack.callback(session.close)
         try:
             yield session
+            out.flush()
         except SaysoError as error:
             warn(str(error))
             raise typer.Exit(2) from None
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            _discard(out)
+            warn(f"the output cannot be written, and is incomplete: {error.strerror}")
+            raise typer.Exit(2) from None
     if session.had_bad_input:
         raise typer.Exit(2)
+
+
+def _discard(out: TextIO) -> None:
+    """Otherwise Python tries to write what is buffered once more as it exits, and prints that failure."""
+    with suppress(OSError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), out.fileno())

@@ -14,6 +14,7 @@ from sayso.formats.runs import read_draft
 from sayso.gate import Report, Run
 from sayso.gate.shapes import json_text
 from sayso.records import InputError, SaysoError
+from sayso.records.errors import how_to_install
 
 OnReport = Callable[[Report], object]
 _log = logging.getLogger("sayso")
@@ -36,7 +37,7 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise ModuleNotFoundError(f"{error}: install 'sayso[{extra}]'", name=error.name) from error
+        raise ModuleNotFoundError(f"{error}: {how_to_install(extra)}", name=error.name) from error
 
 
 @dataclass(frozen=True)

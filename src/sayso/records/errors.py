@@ -1,6 +1,11 @@
 """Exceptions. They are for the caller's mistakes and for set-up; verdicts are data."""
 
 
+def how_to_install(extra: str) -> str:
+    """Never by bare name: on a public index, that name may be anyone's."""
+    return f"run pip install '.[{extra}]' in your clone of Sayso"
+
+
 class SaysoError(Exception):
     """The base of every exception that Sayso raises."""
 

@@ -2,12 +2,14 @@
 
 import hmac
 import secrets
-import time
 from urllib.parse import parse_qsl, quote, unquote
 
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
+
+from sayso.server.service import service_of
 
 SESSION_COOKIE, CSRF_COOKIE, CSRF_FIELD, CSRF_HEADER = "sayso_session", "sayso_csrf", "csrf", "x-csrf-token"
 SESSION_SECONDS = 12 * 3600
@@ -24,19 +26,29 @@ def _signature(token: str | None, *parts: str) -> str:
     return hmac.new((token or "").encode(), repr(parts).encode(), "sha256").hexdigest()
 
 
-def is_admitted(request: Request, token: str) -> bool:
-    """Whether the request has the token, or a session that was opened with it and has not expired."""
+async def is_admitted(request: Request, token: str) -> bool:
+    """Whether the request has the token, or a session that was opened with it and has not ended."""
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return matches(given.strip(), token)
-    expires, _, signature = request.cookies.get(SESSION_COOKIE, "").partition(".")
-    return matches(signature, _signature(token, "session", expires)) and int(expires) > time.time()
+    # The signature comes first, so that a stranger's cookie never reaches the store.
+    secret, _, signature = request.cookies.get(SESSION_COOKIE, "").partition(".")
+    is_ours = matches(signature, _signature(token, "session", secret))
+    return is_ours and await run_in_threadpool(service_of(request).store._has_session, secret)
 
 
-def open_session(request: Request, response: Response, token: str) -> None:
-    """The cookie holds a signature and not the token. Every process with the same token accepts it."""
-    expires = str(int(time.time()) + SESSION_SECONDS)
-    set_cookie(request, response, SESSION_COOKIE, f"{expires}.{_signature(token, 'session', expires)}")
+async def open_session(request: Request, response: Response, token: str) -> None:
+    """The cookie does not hold the token. Every process with the same token and store accepts it."""
+    secret = secrets.token_urlsafe(24)
+    await run_in_threadpool(service_of(request).store._begin_session, secret, SESSION_SECONDS)
+    set_cookie(request, response, SESSION_COOKIE, f"{secret}.{_signature(token, 'session', secret)}")
+
+
+async def close_session(request: Request, response: Response) -> None:
+    """End the session itself, and so every copy of its cookie."""
+    secret = request.cookies.get(SESSION_COOKIE, "").partition(".")[0]
+    await run_in_threadpool(service_of(request).store._end_session, secret)
+    response.delete_cookie(SESSION_COOKIE)
 
 
 def set_cookie(request: Request, response: Response, name: str, value: str) -> None:

@@ -74,7 +74,8 @@ class Guard:
         origins.check_host(request.headers, settings)
         origins.check_origin(request.headers, settings, is_safe_method=is_safe)
         is_health, is_sign_in = path == HEALTH and is_safe, (request.method, path) == ("POST", SIGN_IN)
-        if settings.token and not (is_health or is_sign_in or access.is_admitted(request, settings.token)):
+        is_open = is_health or is_sign_in
+        if settings.token and not (is_open or await access.is_admitted(request, settings.token)):
             if "text/html" in request.headers.get("accept", ""):
                 return await exchange.refuse(sign_in_form(request))
             raise HTTPException(401, "send the token as `Authorization: Bearer TOKEN`", CHALLENGE)

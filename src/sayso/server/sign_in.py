@@ -44,12 +44,12 @@ async def sign_in(request: Request) -> Response:
         return sign_in_form(request, next, "That is not the token.")
     response = RedirectResponse(next, 303)
     if token:
-        access.open_session(request, response, token)
+        await access.open_session(request, response, token)
     return response
 
 
 @router.post("/sign-out")
-async def sign_out() -> Response:
+async def sign_out(request: Request) -> Response:
     response = RedirectResponse("/", 303)
-    response.delete_cookie(access.SESSION_COOKIE)
+    await access.close_session(request, response)
     return response

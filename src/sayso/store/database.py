@@ -1,6 +1,7 @@
 """Transactions, and everything in which SQLite and PostgreSQL differ."""
 
 import os
+import re
 import sqlite3
 import threading
 import time
@@ -12,6 +13,7 @@ from typing import Literal
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, exc, make_url
 
 from sayso.records import InputError
+from sayso.records.errors import how_to_install
 from sayso.store.errors import StoreError, StoreUnavailableError
 
 WAIT_SECONDS = 10
@@ -28,6 +30,9 @@ _POSTGRES_DEFAULTS = {
     "client_encoding": "utf8",
     "application_name": "sayso",
 }
+# "host=db dbname=sayso", "postgresql:/sayso" or "user@db/sayso", but not a drive letter.
+_CONNECTION_STRING = re.compile(r"[\w ]+=|[\w+.-]{2,}:|[^/\\]*@[^/\\]*[:/]")
+_FORMS = "a store is a file's path, sqlite:///PATH or postgresql://USER@HOST/DATABASE"
 _LOCK = int.from_bytes(b"sayso")
 _LOCKS: dict[Scope, str] = {
     "runs": f"pg_advisory_xact_lock_shared({_LOCK})",
@@ -85,7 +90,7 @@ class Postgres(Database):
         try:
             engine = create_engine(url, pool_pre_ping=True, pool_timeout=WAIT_SECONDS, hide_parameters=True)
         except ImportError:
-            raise StoreError("PostgreSQL needs its driver: pip install 'sayso[postgres]'") from None
+            raise StoreError(f"PostgreSQL needs its driver: {how_to_install('postgres')}") from None
         super().__init__(engine, str(name))
 
     def read(self) -> AbstractContextManager[Connection]:
@@ -172,7 +177,9 @@ def connect(location: str | os.PathLike[str], *, create: bool) -> Database:
     if is_url and scheme.lower() in _POSTGRES_SCHEMES:
         return Postgres(_postgres_url(text))
     if (is_url and (scheme != "sqlite" or not rest.startswith("/"))) or "password=" in text:
-        raise InputError("a store is a file's path, sqlite:///PATH or postgresql://USER@HOST/DATABASE")
+        raise InputError(_FORMS)
+    if isinstance(location, str) and not is_url and _CONNECTION_STRING.match(text):
+        raise InputError(f"{_FORMS}. This looks like a connection string; if it is a file, put ./ before it")
     path = rest[1:] if is_url else text
     if path.strip() in ("", ":memory:"):
         raise InputError("a store needs a file's path, such as sayso.db")

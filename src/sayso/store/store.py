@@ -12,7 +12,7 @@ from sqlalchemy import Column, Connection, func, select
 from sayso.fields import AlreadyDecidedError, Decision, Proposal
 from sayso.fields.field import FieldStatus
 from sayso.gate import Report, Run, Verdict
-from sayso.store import cells, deletion, field_reads, field_writes, reports, tables, transfer
+from sayso.store import cells, deletion, field_reads, field_writes, reports, sessions, tables, transfer
 from sayso.store.database import connect
 from sayso.store.errors import NotFoundError, StoreUnavailableError
 from sayso.store.group_commit import GroupCommit
@@ -193,6 +193,18 @@ class Store:
             yield from filter(None, (field_reads.decided_value(r.key, r.without_sources()) for r in page))
             if not (after := page.next):
                 return
+
+    def _begin_session(self, secret: str, seconds: int) -> None:
+        with self._database.write("runs") as connection:
+            sessions.begin(connection, secret, seconds)
+
+    def _has_session(self, secret: str) -> bool:
+        with self._database.read() as connection:
+            return sessions.is_open(connection, secret)
+
+    def _end_session(self, secret: str) -> None:
+        with self._database.write("runs") as connection:
+            sessions.end(connection, secret)
 
     def export_lines(self) -> Iterator[dict[str, Any]]:
         """Yield everything, as it was at one moment, in the form that `import_lines` reads."""

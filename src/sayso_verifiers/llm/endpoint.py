@@ -5,16 +5,19 @@ import random
 import re
 import time
 from collections import Counter
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 import openai
 
+from sayso.records import paused_clock
 from sayso.records.runner import seconds_left
 from sayso_verifiers.llm.completion import NoAnswerError, read_completion
+from sayso_verifiers.llm.parameters import Concessions, Refused, without
 from sayso_verifiers.llm.settings import Settings
 
 _RETRIES = 2
@@ -23,6 +26,8 @@ _FIRST_PAUSE_SECONDS = 0.4
 _BACKSTOP_SECONDS = 0.25
 _ERROR_NAME = re.compile(r"[a-z_]{1,40}")
 _OVERFLOWS = ("exceed_context_size_error", "context_length_exceeded")
+_FILTERED = "content_filter"
+_ROUTE = "/chat/completions"
 
 
 class _Client(openai.AsyncOpenAI):
@@ -38,40 +43,57 @@ class Endpoint:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._tls = httpx2.create_ssl_context()
+        address = urlsplit(settings.base_url)
+        path = address.path.rstrip("/").removesuffix(_ROUTE)
+        self._base_url = address._replace(path=path, query="", fragment="").geturl()
+        self._query = dict(parse_qsl(address.query, keep_blank_values=True))
         self._sampling = {"temperature": 0, "max_tokens": settings.reply_tokens}
+        self._refused: Refused = frozenset()
         self._places: tuple[asyncio.AbstractEventLoop, asyncio.Semaphore] | None = None
 
     async def ask(self, instructions: str, data: str, usage: Counter[str], **options: object) -> str:
         """Return the model's text and add to `usage`. Raises `NoAnswerError`."""
         messages = [{"role": "system", "content": instructions}, {"role": "user", "content": data}]
-        body = {"model": self._settings.model, "messages": messages, **options}
+        body = {"model": self._settings.model, "messages": messages, **self._sampling, **options}
         try:
-            async with asyncio.timeout(seconds_left() + _BACKSTOP_SECONDS), self._place():
+            async with self._place(), asyncio.timeout(seconds_left() + _BACKSTOP_SECONDS):
                 return read_completion(await self._post_until_answered(body, usage), usage)
         except TimeoutError:
             raise NoAnswerError("timeout", "the judge did not answer in time") from None
 
-    def _place(self) -> asyncio.Semaphore:
+    @asynccontextmanager
+    async def _place(self) -> AsyncIterator[None]:
         loop = asyncio.get_running_loop()
         if self._places is None or self._places[0] is not loop:
             self._places = loop, asyncio.Semaphore(self._settings.max_concurrency)
-        return self._places[1]
+        places = self._places[1]
+        with paused_clock():
+            await places.acquire()
+        try:
+            yield
+        finally:
+            places.release()
 
     async def _post_until_answered(self, body: Mapping[str, object], usage: Counter[str]) -> str:
-        retries = 0
+        retries, concessions = 0, Concessions(self._refused, body)
         while True:
             usage["requests"] += 1
-            began, sampling = time.monotonic(), self._sampling
+            began = time.monotonic()
             try:
-                return await self._post({**body, **sampling})
+                reply = await self._post(without(concessions.refused, body))
             except openai.APIError as error:
-                if error.param in ("temperature", "max_tokens") and _refuses(error, sampling):
-                    self._sampling = _without(error.param, sampling)
+                if _gives_way(error, concessions):
                     continue
+                if error.code == _FILTERED:
+                    raise NoAnswerError("unsupported", "the judge's server filtered the request") from None
                 pause = _pause(error, retries)
                 # A retry that cannot finish would turn a known error into a timeout.
                 if pause is None or pause + 2 * (time.monotonic() - began) > 0.9 * seconds_left():
                     raise NoAnswerError("error", _describe(error)) from None
+            else:
+                # Only now is it known that the parameters were the trouble.
+                self._refused |= concessions.refused
+                return reply
             retries += 1
             await asyncio.sleep(pause)
 
@@ -80,7 +102,8 @@ class Endpoint:
         # A redirect would send the evidence to a host that nobody chose.
         transport = httpx2.AsyncClient(verify=self._tls, follow_redirects=False)
         async with _Client(
-            base_url=self._settings.base_url,
+            base_url=self._base_url,
+            default_query=self._query,
             api_key=key or "unused",  # Given none, the SDK would read OPENAI_API_KEY.
             admin_api_key="",
             max_retries=0,
@@ -88,19 +111,18 @@ class Endpoint:
             http_client=transport,
         ) as client:
             headers = {"Authorization": f"Bearer {key}" if key else openai.omit}
-            return await client.post(
-                "/chat/completions", cast_to=str, body=body, options={"headers": headers}
-            )
+            if key and "api-version" in self._query:
+                headers["api-key"] = key  # Where Azure looks for it.
+            return await client.post(_ROUTE, cast_to=str, body=body, options={"headers": headers})
 
 
-def _refuses(error: openai.APIError, sampling: Mapping[str, int]) -> bool:
-    return error.param in sampling and error.code in ("unsupported_parameter", "unsupported_value")
-
-
-def _without(name: str, sampling: Mapping[str, int]) -> dict[str, int]:
-    """OpenAI's reasoning models take no temperature, and the limit by a name that Ollama ignores."""
-    changed = {key: value for key, value in sampling.items() if key != name}
-    return {**changed, "max_completion_tokens": sampling[name]} if name == "max_tokens" else changed
+def _gives_way(error: openai.APIError, concessions: Concessions) -> bool:
+    if not isinstance(error, openai.APIStatusError) or error.status_code in (401, 403, 429):
+        return False
+    if error.code in (*_OVERFLOWS, _FILTERED) or error.type in _OVERFLOWS:
+        return False
+    complaint = error.param if isinstance(error.param, str) and error.param else error.response.text
+    return concessions.give_way(complaint, may_guess=error.status_code in (400, 422, 501))
 
 
 def _pause(error: openai.APIError, retries: int) -> float | None:

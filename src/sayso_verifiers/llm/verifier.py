@@ -4,7 +4,8 @@ import asyncio
 import json
 import logging
 from collections import Counter
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.resources import files
 from typing import TYPE_CHECKING, cast
 
 from sayso.gate import Claim, ClaimRequest, Evidence, VerifierOutput
@@ -13,6 +14,7 @@ from sayso.gate.port import ClaimFinding
 from sayso.gate.shapes import well_formed
 from sayso.gate.verdict import lowest
 from sayso.records import SupportEvidence, SupportInput, VerifierUnavailableError, value_digest
+from sayso.records.errors import how_to_install
 from sayso_verifiers.llm import prompts
 from sayso_verifiers.llm.checks import abstention, read_checks
 from sayso_verifiers.llm.completion import NoAnswerError
@@ -23,8 +25,6 @@ from sayso_verifiers.llm.settings import read_settings
 if TYPE_CHECKING:
     from sayso_verifiers.llm.endpoint import Endpoint
 
-# Raise this with any change to how evidence is selected, a field is worded or a reply is read.
-_REVISION = 2
 _TEMPLATE_TOKENS = 64
 
 _log = logging.getLogger("sayso.llm")
@@ -54,7 +54,7 @@ class LlmVerifier:
     ) -> None:
         settings = read_settings(base_url, model, api_key, context_tokens, reply_tokens, max_concurrency)
         budget = [settings.context_tokens, settings.reply_tokens]
-        digest = value_digest([_REVISION, prompts.JUDGE, prompts.RESPONSE_FORMAT, budget])
+        digest = value_digest([_own_code(), prompts.JUDGE, prompts.RESPONSE_FORMAT, budget])
         self.version = f"{settings.model}+{digest[-12:]}"
         self.max_concurrency = settings.max_concurrency
         self._settings = settings
@@ -133,9 +133,16 @@ class LlmVerifier:
             from sayso_verifiers.llm.endpoint import Endpoint
         except ModuleNotFoundError as error:
             raise VerifierUnavailableError(
-                "The llm judge needs an extra: pip install 'sayso[llm]'"
+                f"The llm judge needs an extra: {how_to_install('llm')}"
             ) from error
         return Endpoint(self._settings)
+
+
+@cache
+def _own_code() -> list[str]:
+    """How evidence is selected, a field is worded and a reply is read are all part of what the judge is."""
+    modules = sorted(files("sayso_verifiers.llm").iterdir(), key=lambda each: each.name)
+    return [each.read_text("utf-8") for each in modules if each.name.endswith(".py")]
 
 
 def _statement(input: SupportInput) -> str:

@@ -12,6 +12,7 @@ from sayso.formats.files.row import Row
 from sayso.formats.json_values import json_value
 from sayso.formats.limits import Limits, row_bytes, row_too_large
 from sayso.records import InputError
+from sayso.records.errors import how_to_install
 
 _MOST_ROWS_AT_ONCE = 64
 # Text shrinks about five times. Far beyond that, a column is one huge value, and a page is unpacked whole.
@@ -23,7 +24,7 @@ def read_parquet(source: str, stream: IO[bytes], limits: Limits, columns: Column
     try:
         from pyarrow import ArrowException, parquet
     except ImportError:
-        raise InputError("is Parquet, which needs pyarrow: install 'sayso[parquet]'") from None
+        raise InputError(f"is Parquet, which needs pyarrow: {how_to_install('parquet')}") from None
     with ExitStack() as stack:
         if not stream.seekable():  # The index is at the end.
             copyfileobj(stream, copy := stack.enter_context(TemporaryFile()))
