@@ -10,6 +10,7 @@ from typing import Any
 from sayso.api.check import acheck, check
 from sayso.api.options import CheckOptions, check_options
 from sayso.api.retry import rewriting_only_a_pass
+from sayso.api.stream import AnswerStream
 from sayso.formats.runs import read_draft
 from sayso.gate import Report, Run
 from sayso.gate.shapes import json_text
@@ -48,6 +49,10 @@ class Draft:
     output: object
     system: str = ""
     can_retry: bool = False
+    is_typed: bool = False
+    """Whether a text is JSON that a program will parse, so that no other text can take its place."""
+    is_aside: bool = False
+    """Whether it is text on the way to a tool call, and no answer."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ class Hook:
     def check(self, draft: Draft) -> Report | None:
         with self.harmless_if_observing():
             run = self._read(draft)
-            return self._reported(check(run, **self._options_for(draft, run)))
+            return self.reported(check(run, **self._options_for(draft, run)), draft)
         return None
 
     async def acheck(self, draft: Draft) -> Report | None:
@@ -75,8 +80,13 @@ class Hook:
 
         with self.harmless_if_observing():
             run = await to_thread(self._read, draft)
-            return self._reported(await acheck(run, **self._options_for(draft, run)))
+            return self.reported(await acheck(run, **self._options_for(draft, run)), draft)
         return None
+
+    def stream(self, draft: Draft) -> AnswerStream:
+        """Begin to check a draft that is still being written. Give its report to `reported`."""
+        options: CheckOptions = {**self.options, "rewrite": None}
+        return AnswerStream(self._read(draft), **options)
 
     @contextmanager
     def harmless_if_observing(self) -> Iterator[None]:
@@ -88,7 +98,7 @@ class Hook:
             _log.exception("an answer could not be observed")
 
     def _read(self, draft: Draft) -> Run:
-        structured = self.options.get("structured", False)
+        structured = self.options.get("structured", False) and not draft.is_aside
         text = json_text(draft.output)
         return read_draft(
             draft.messages, text, format=self.format, system=draft.system, structured=structured
@@ -96,11 +106,13 @@ class Hook:
 
     def _options_for(self, draft: Draft, run: Run) -> CheckOptions:
         """No rewrite is asked for an answer that nobody will see."""
-        if self.observe or not isinstance(draft.output, str):
+        if self.observe or draft.is_typed or draft.is_aside or not isinstance(draft.output, str):
             return {**self.options, "rewrite": None}
         return rewriting_only_a_pass(self.options, run) if draft.can_retry else self.options
 
-    def _reported(self, report: Report) -> Report | None:
+    def reported(self, report: Report, draft: Draft) -> Report | None:
+        if draft.is_aside and report.verdict == "PASS":
+            return report
         if self.on_report:
             self.on_report(report)
         elif self.observe:
