@@ -51,10 +51,8 @@ def test_a_broken_document_is_one_error_at_its_line(rows_of):
     assert row.error.startswith("not valid JSON: Expecting ','")
 
 
-@pytest.mark.parametrize(("content", "error"), [(b" \n", "is empty"), (LINE_A.encode("utf-16"), "is UTF-16")])
-def test_a_file_that_cannot_be_used_says_why(rows_of, content, error):
-    [row] = rows_of(content)
-    assert row.error.startswith(error)
+def test_an_empty_file_says_so(rows_of):
+    assert [row.error for row in rows_of(b" \n")] == ["is empty"]
 
 
 def test_a_list_of_messages_is_one_row(rows_of):

@@ -11,11 +11,11 @@ Files = Annotated[
     list[str],
     typer.Argument(metavar="FILE", help="JSON or JSON Lines files, or folders; - is standard input."),
 ]
-TABLES_HELP = "JSON, JSON Lines, CSV or Parquet files, gzipped or not, or folders; - is standard input."
+TABLES_HELP = "JSON, JSON Lines, CSV, Excel or Parquet files, or folders; - is standard input."
 Tables = Annotated[list[str], typer.Argument(metavar="FILE", help=TABLES_HELP)]
 ReadAs = Annotated[
     Literal["json", "csv"] | None,
-    typer.Option("--from", help="How to read the files. By default .csv and .tsv are CSV."),
+    typer.Option("--from", help="How to read the files. By default .csv, .tsv and a table in .txt are CSV."),
 ]
 Output = Annotated[
     Path | None,

@@ -11,6 +11,8 @@ from typing import Any, Protocol
 
 from sayso.records import InputError
 
+HEADER_WITHIN_LINES = 20
+_LONGEST_NAME = 60
 _STRING = r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?"""
 _STRINGS = re.compile(_STRING, re.DOTALL)
 # NumPy prints a list without commas, and Python would join its strings into one.
@@ -39,6 +41,11 @@ class Columns(Protocol):
 def letters(name: str) -> str:
     """Return what is left of a name without its case, spaces and marks."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name))).lower()
+
+
+def keys_of(cells: list[str], columns: Columns) -> list[str | None]:
+    """Return the key that each cell would stand for in a header."""
+    return [columns.key_of(cell) if len(cell) <= _LONGEST_NAME else None for cell in cells]
 
 
 def check_header(keys: Sequence[str | None]) -> None:

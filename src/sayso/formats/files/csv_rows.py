@@ -7,14 +7,12 @@ from collections import deque
 from collections.abc import Iterator
 from typing import IO
 
-from sayso.formats.files.columns import Columns, check_header
+from sayso.formats.files.columns import HEADER_WITHIN_LINES, Columns, check_header, keys_of
 from sayso.formats.files.row import Row
 from sayso.formats.limits import Limits, row_bytes, row_too_large
 from sayso.records import InputError
 
-_HEADER_WITHIN_LINES = 20
 _LONGEST_HEADER = 10_000
-_LONGEST_NAME = 60
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _NOT_UTF8 = "not UTF-8 text; save the file as CSV UTF-8"
 
@@ -32,7 +30,7 @@ def read_csv(source: str, stream: IO[bytes], limits: Limits, columns: Columns) -
         try:
             if (cells := next(reader, None)) is None:
                 break
-            if not any(map(str.strip, cells)) or _keys_of(cells, columns) == keys:
+            if not any(map(str.strip, cells)) or keys_of(cells, columns) == keys:
                 continue
             value = columns.read(_by_key(cells, keys), decimal_commas=delimiter == ";")
             yield Row(source, row.line, value, size=lines.size)
@@ -84,11 +82,11 @@ class _Lines:
 
 def _find_header(lines: _Lines, columns: Columns) -> tuple[str, str, list[str | None]]:
     head: list[str] = []
-    while lines.begin_row() <= _HEADER_WITHIN_LINES and (line := next(lines, "")[:_LONGEST_HEADER]):
+    while lines.begin_row() <= HEADER_WITHIN_LINES and (line := next(lines, "")[:_LONGEST_HEADER]):
         head.append(line)
         for delimiter in ",;\t|":
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            keys = _keys_of(cells, columns)
+            keys = keys_of(cells, columns)
             if columns.is_header(keys) and "\0" not in line:
                 check_header(keys)
                 return line, delimiter, keys
@@ -97,10 +95,6 @@ def _find_header(lines: _Lines, columns: Columns) -> tuple[str, str, list[str | 
     if any(map(_UNDECODED.search, head)):
         raise InputError(_NOT_UTF8)
     raise InputError(f"has no header with {columns.expected}")
-
-
-def _keys_of(cells: list[str], columns: Columns) -> list[str | None]:
-    return [columns.key_of(cell) if len(cell) <= _LONGEST_NAME else None for cell in cells]
 
 
 def _by_key(cells: list[str], keys: list[str | None]) -> dict[str, str]:

@@ -2,9 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack
-from shutil import copyfileobj
-from tempfile import TemporaryFile
 from typing import IO, Any
 
 from sayso.formats.files.columns import Columns, check_header
@@ -25,15 +22,11 @@ def read_parquet(source: str, stream: IO[bytes], limits: Limits, columns: Column
         from pyarrow import ArrowException, parquet
     except ImportError:
         raise InputError(f"is Parquet, which needs pyarrow: {how_to_install('parquet')}") from None
-    with ExitStack() as stack:
-        if not stream.seekable():  # The index is at the end.
-            copyfileobj(stream, copy := stack.enter_context(TemporaryFile()))
-            stream = copy
-        try:
-            file = parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
-            yield from _read_file(source, file, limits, columns)
-        except (ArrowException, OverflowError, UnicodeDecodeError) as error:
-            raise InputError(f"cannot be read as Parquet: {error}") from None
+    try:
+        file = parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+        yield from _read_file(source, file, limits, columns)
+    except (ArrowException, OverflowError, UnicodeDecodeError) as error:
+        raise InputError(f"cannot be read as Parquet: {error}") from None
 
 
 def _read_file(source: str, file: Any, limits: Limits, columns: Columns | None) -> Iterator[Row]:

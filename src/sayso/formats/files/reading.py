@@ -11,13 +11,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import Any, Literal
 
 from sayso.formats.files.columns import Columns
 from sayso.formats.files.csv_rows import read_csv
+from sayso.formats.files.decoding import as_utf8
 from sayso.formats.files.json_rows import read_json
 from sayso.formats.files.parquet_rows import read_parquet
 from sayso.formats.files.row import Row, Unpack
+from sayso.formats.files.xlsx_rows import read_xlsx
 from sayso.formats.limits import Limits
 from sayso.records import InputError
 
@@ -25,12 +29,9 @@ __all__ = ["ReadAs", "Row", "files_in", "open_input", "read_rows"]
 
 ReadAs = Literal["json", "csv"]
 _CSV_SUFFIXES = (".csv", ".tsv")
-_SUFFIXES = (".json", ".jsonl", ".ndjson", *_CSV_SUFFIXES, ".parquet")
+_SUFFIXES = (".json", ".jsonl", ".ndjson", *_CSV_SUFFIXES, ".xlsx", ".parquet")
 _UNREADABLE = {
-    (
-        b"PK\x03\x04",
-        b"\xd0\xcf\x11\xe0",
-    ): "is a spreadsheet or a zip file; save it as CSV UTF-8, or unpack it",
+    (b"\xd0\xcf\x11\xe0",): "is an old .xls workbook, or one with a password; save it as .xlsx without one",
     (
         b"\x28\xb5\x2f\xfd",
         b"\xfd7zXZ",
@@ -62,8 +63,8 @@ def read_rows(
             if path != "-" and os.path.isdir(path) and os.access(path, os.R_OK):
                 raise InputError(f"is a folder with no file that ends in {', '.join(_SUFFIXES)}")
             with open_input(path) as stream:
-                is_csv = read_as == "csv" if read_as else _suffix(path) in _CSV_SUFFIXES
-                rows = _read_stream(source, stream, is_csv, limits, unpack, columns)
+                suffix = f".{read_as}" if read_as else _suffix(path)
+                rows = _read_stream(source, stream, suffix, limits, unpack, columns)
                 yield from _as_packed(rows, stream) if isinstance(stream, gzip.GzipFile) else rows
         except InputError as error:
             yield Row(source, None, error=str(error))
@@ -78,7 +79,9 @@ def files_in(paths: Iterable[str | Path]) -> Iterator[str]:
         found = list(_walk(path))
         readable = [name for name in found if _suffix(name) in _SUFFIXES or os.path.isdir(name)]
         if readable and (others := len(found) - len(readable)):
-            _log.warning("%s: left out %d of its files, which are not JSON, CSV or Parquet", path, others)
+            _log.warning(
+                "%s: left out %d of its files, which are not JSON, CSV, Excel or Parquet", path, others
+            )
         yield from readable or [path]
 
 
@@ -104,7 +107,7 @@ def _walk(folder: str) -> Iterator[str]:
         yield folder
         return
     for entry in entries:
-        if entry.name.startswith("."):
+        if entry.name.startswith((".", "~$")):  # The second is Excel's lock on an open workbook.
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _walk(entry.path)
@@ -117,23 +120,42 @@ def _suffix(path: str) -> str:
 
 
 def _read_stream(
-    source: str, stream: Any, is_csv: bool, limits: Limits, unpack: Unpack | None, columns: Columns | None
+    source: str, stream: Any, suffix: str, limits: Limits, unpack: Unpack | None, columns: Columns | None
 ) -> Iterator[Row]:
     start = stream.peek(16)
-    if start.startswith(b"PAR1"):
-        if isinstance(stream, gzip.GzipFile):
-            raise InputError("is Parquet inside gzip; unpack it")
-        return read_parquet(source, stream, limits, columns)
+    if start.startswith((b"PAR1", b"PK\x03\x04")):
+        return _read_archive(source, stream, limits, columns)
     for signs, reason in _UNREADABLE.items():
         if start.startswith(signs):
             raise InputError(reason)
-    if not is_csv:
-        rows = read_json(source, stream, limits, unpack)
-        may_be_csv = columns and not start.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"["))
+    text = as_utf8(source, stream)
+    may_be_csv = columns and not text.peek(16).removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"["))
+    # Excel saves a table as .txt too.
+    if suffix not in _CSV_SUFFIXES and not (suffix == ".txt" and may_be_csv):
+        rows = read_json(source, text, limits, unpack)
         return map(_with_hint, rows) if may_be_csv else rows
     if columns is None:
         raise InputError("is CSV, but this must be JSON or JSON Lines")
-    return read_csv(source, stream, limits, columns)
+    return read_csv(source, text, limits, columns)
+
+
+def _read_archive(source: str, stream: Any, limits: Limits, columns: Columns | None) -> Iterator[Row]:
+    """Parquet and a workbook have their index at the end, so a pipe is copied first."""
+    is_parquet = stream.peek(4).startswith(b"PAR1")
+    if isinstance(stream, gzip.GzipFile):
+        raise InputError(f"is {'Parquet' if is_parquet else 'a zip file'} inside gzip; unpack it")
+    with ExitStack() as stack:
+        if not stream.seekable():
+            copyfileobj(stream, copy := stack.enter_context(TemporaryFile()))
+            stream = copy
+        if is_parquet:
+            yield from read_parquet(source, stream, limits, columns)
+        elif source.endswith(".eval"):
+            raise InputError("is an Inspect log; turn it into JSON with `inspect log dump`")
+        elif columns is None:
+            raise InputError("is a workbook or a zip file, but this must be JSON or JSON Lines")
+        else:
+            yield from read_xlsx(source, stream, limits, columns)
 
 
 def _with_hint(row: Row) -> Row:

@@ -1,4 +1,4 @@
-"""Reads the documents that values were extracted from: UTF-8 text, or a PDF with a text layer."""
+"""Reads the documents that values were extracted from: text, or a PDF with a text layer."""
 
 import io
 import logging
@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sayso.formats.files.decoding import as_utf8
 from sayso.formats.files.reading import open_input
 from sayso.formats.files.scanner import gather
 from sayso.formats.limits import Limits, check_evidence, row_bytes, row_too_large
@@ -49,7 +50,7 @@ def read_sources(
 
 
 def read_text(path: Path, limits: Limits) -> str:
-    """Return the text of a UTF-8 file or a PDF. Raises `InputError`."""
+    """Return the text of a text file or a PDF. Raises `InputError`."""
     try:
         with open_input(str(path)) as stream:
             content = gather(iter(partial(stream.read, 2**20), b""), row_bytes(limits))
@@ -60,9 +61,9 @@ def read_text(path: Path, limits: Limits) -> str:
     try:
         if content.startswith(b"%PDF-") or path.suffix.lower() == ".pdf":
             return _read_pdf(path, content)
-        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+        return io.TextIOWrapper(as_utf8(str(path), io.BytesIO(content)), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
-        raise InputError(f"{path}: must be UTF-8 text or a PDF; save it as one of those") from None
+        raise InputError(f"{path}: must be text or a PDF; save it as one of those") from None
 
 
 def _read_pdf(path: Path, content: bytes) -> str:
