@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sayso.evaluation.split import GROUPS
 from sayso.formats import Row, read_rows
 from sayso.formats.files.columns import letters
 from sayso.formats.files.reading import ReadAs
@@ -20,7 +21,7 @@ _NESTED = (
     "facts_checked",
     "verifications",
 )
-_KEYS = {letters(key): key for key in ("label", "kind", "verdict", "original_answer", *_NESTED)}
+_KEYS = {letters(key): key for key in ("label", "kind", "verdict", "original_answer", *GROUPS, *_NESTED)}
 
 
 def read_labelled(files: Sequence[str], *, read_as: ReadAs | None, locale: str | None) -> Iterator[Row]:

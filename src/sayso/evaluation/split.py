@@ -5,15 +5,23 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from sayso.gate.shapes import json_text
+
+GROUPS = ("task", "doc")
 _RUN_EVIDENCE = ("documents", "invocations", "context")
 
 
 def document_key(row: Mapping[str, Any]) -> str:
     """Return a key that is equal for rows about the same document.
 
-    It is the row's evidence or, for a transcript, its first user message, so that the turns of one
-    conversation stay together. A row that has no evidence of any kind is a document of its own.
+    It is the row's `task` or `doc`. Without either it is the row's evidence or, for a transcript, its first
+    user message, so that the turns of one conversation stay together. A row that has no evidence of any
+    kind is a document of its own.
     """
+    for key in GROUPS:
+        # As text, so that a table and its JSON twin are split alike.
+        if name := json_text(row.get(key)).strip():
+            return json.dumps({key: name})
     if "evidence" in row:
         return json.dumps(row["evidence"])
     if isinstance(row.get("messages"), list):
