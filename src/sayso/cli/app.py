@@ -8,6 +8,7 @@ from sayso import __version__
 from sayso.cli.check import check
 from sayso.cli.evaluate import evaluate
 from sayso.cli.fields import fields
+from sayso.cli.hook import HookCommand, hook
 from sayso.cli.mcp import mcp
 from sayso.cli.records import records
 from sayso.cli.serve import serve
@@ -39,6 +40,7 @@ def _root(
 app.command()(check)
 app.command()(fields)
 app.command("eval")(evaluate)
+app.command(cls=HookCommand)(hook)
 app.command()(mcp)
 app.add_typer(records, name="records")
 app.command()(serve)
