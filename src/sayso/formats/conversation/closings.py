@@ -26,7 +26,6 @@ _COURTESIES = frozenset(
         "bedankt",
         "brilliant",
         "bye",
-        "care",
         "cheers",
         "cool",
         "dank",
@@ -35,7 +34,6 @@ _COURTESIES = frozenset(
         "else",
         "everything",
         "excellent",
-        "exit",
         "fine",
         "for",
         "good",
@@ -53,12 +51,12 @@ _COURTESIES = frozenset(
         "it",
         "lot",
         "m",
+        "makes",
         "many",
         "merci",
         "mille",
         "much",
         "muchas",
-        "need",
         "needed",
         "nice",
         "no",
@@ -69,17 +67,17 @@ _COURTESIES = frozenset(
         "ok",
         "okay",
         "perfect",
-        "quit",
         "really",
         "s",
+        "sense",
         "set",
         "should",
         "so",
-        "stop",
-        "take",
+        "sounds",
         "thank",
         "thanks",
         "that",
+        "the",
         "this",
         "thx",
         "today",
@@ -92,18 +90,27 @@ _COURTESIES = frozenset(
         "was",
         "weekend",
         "well",
-        "will",
+        "with",
         "wonderful",
+        "would",
         "you",
         "your",
+        "yourself",
         "спасибо",
         "谢谢",
         "ありがとう",
         "ありがとうございます",
     ]
 )
-_THANKS_FOR = re.compile(
-    r"\W*(?:thank(?:s| you)(?: \w+){0,2} for|i (?:really )?appreciate)\b(?!.*\b(?:but|now|please|also)\b)"
+# Whole clauses, since some of their words would make a request in other company.
+_FORMULA = re.compile(
+    r"""\W*(?: (?:thank(?:s|\ you)(?:\ \w+){0,2}\ for|i\ (?:really\ )?appreciate
+                 |i(?:['’]ll|\ will)\ (?:\w+\ )?(?:reach\ out|get\ back))\b
+               (?!.*\b(?:but|now|please|also|and(?!\ (?:your|for|have)))\b).*
+             | (?:that|this)\b.{0,12}\ (?:all|everything)\ i\ need(?:ed)?
+               (?:\ to\ do)?(?:\ for)?(?:\ now|\ today)?
+             | if\ i\ need\ anything\ else | take\ care | will\ do | stop | exit | quit )\W*""",
+    re.VERBOSE,
 )
 _CLAUSE_END = re.compile(r"[.,;:!\n—–]| - ")
 _LONGEST = 400
@@ -115,6 +122,6 @@ def is_closing(text: str) -> bool:
     if len(text) > _LONGEST or "?" in text or "\uff1f" in text or not _FAREWELL.search(text):
         return False
     return all(
-        _THANKS_FOR.match(clause) or _COURTESIES.issuperset(re.findall(r"\w+", clause))
+        _FORMULA.fullmatch(clause) or _COURTESIES.issuperset(re.findall(r"\w+", clause))
         for clause in _CLAUSE_END.split(text)
     )

@@ -24,6 +24,10 @@ _POINTER = re.compile(
     re.IGNORECASE,
 )
 _TO_REWORK = re.compile(r"\b(?:summari[sz]e|summary of|tl;?dr|translate|proofread)\b", re.IGNORECASE)
+_TO_READ = re.compile(
+    rf"{_TO_REWORK.pattern}|\b(?:read|review|extract|analy[sz]e|based on|according to|in each|from)\b",
+    re.IGNORECASE,
+)
 _POINTS_ON = re.compile(
     r"\b(?:following|below|these|this|here(?:'s| is| are)|based on|given|using)\b", re.IGNORECASE
 )
@@ -33,8 +37,30 @@ _FENCE = re.compile(r"\s*+(?:(`{3,}+|~{3,}+)[^\n`]*+\n|(\"\"\"|'''|```)|([-=#*_]
 _FIRST_PERSON = re.compile(r"\b(?:I(?=[ '’][a-z])|[Mm]y|me|[Ii]ch|[Mm]eine?|[Jj]e|[Mm]on|[Mm]i|[Yy]o)\b|我")
 _NOT_STATED = re.compile(r'"[^"\n]*+"|“[^”\n]{0,500}+”|(?:^|(?<=[.!?\n]))[^.!?\n]*+\?')
 _UNITS = tuple(map(re.compile, (r"\n[ \t\r]*+\n\s*+", r"\n\s*+", r"(?<=[.?!]) +")))
-_NO_THING = frozenset(
-    {"the", "a", "an", "is", "are", "of", "to", "and", "see", "as", "in", "by", "that", "it"}
+_NO_MATERIAL = frozenset(
+    [
+        "the",
+        "a",
+        "an",
+        "is",
+        "are",
+        "of",
+        "to",
+        "and",
+        "see",
+        "as",
+        "in",
+        "by",
+        "that",
+        "it",
+        "order",
+        "account",
+        "situation",
+        "details",
+        "issue",
+        "problem",
+        "steps",
+    ]
 )
 _LONGEST_ASIDE = 400
 
@@ -49,8 +75,9 @@ class Section(NamedTuple):
 
 def names_pointed_at(text: str) -> frozenset[str]:
     """What a prompt calls its material, as in "the following lease" or "each note"."""
-    found = frozenset((each[1] or each[2]).lower() for each in _POINTER.finditer(text))
-    return found - OWN - _NO_THING - {"order", "account", "situation", "details", "issue", "problem", "steps"}
+    sentences = (each[1] for each in _LEAD_IN.finditer(text) if _TO_READ.search(each[1]))
+    found = {(each[1] or each[2]).lower() for sentence in sentences for each in _POINTER.finditer(sentence)}
+    return frozenset(name for name in found - _NO_MATERIAL if name.removesuffix("s") not in OWN)
 
 
 def labelled_sections(turn: str, start: int, end: int, names: frozenset[str]) -> Iterator[Section]:
@@ -185,7 +212,7 @@ def _is_material(words: list[str], names: frozenset[str]) -> bool:
         words
     ):
         return False
-    return words[-1] in MATERIAL or words[-1] in names
+    return words != ["report"] and (words[-1] in MATERIAL or words[-1] in names)  # Alone, that is an order.
 
 
 def _names_material(sentence: str, names: frozenset[str]) -> bool:

@@ -51,7 +51,7 @@ def _has_text(message: dict[str, Any]) -> bool:
 
 
 def _read_events(span: Span) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    history, choices = [], []
+    history, choices = list[Any](), list[Any]()
     for name, said in span.events:
         if name == _CHOICE:
             message = said.get("message", said.get("content"))

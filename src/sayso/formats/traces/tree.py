@@ -77,11 +77,15 @@ def _without_repeats(steps: list[Placed]) -> list[Placed]:
     return [each for each in steps if each not in repeats]
 
 
+def _ending_later(one: Span, other: Span) -> Span:
+    return other if other.end > one.end else one
+
+
 def _mark_calls_during_tools(steps: list[Placed]) -> None:
     """Some libraries put a sub-agent beside the tool that ran it, so that only the times tell."""
     tools = [each.span for each in steps if each.step.kind == "tool"]
     starts = [span.start for span in tools]
-    longest = list(accumulate(tools, lambda one, other: other if other.end > one.end else one))
+    longest = list(accumulate(tools, _ending_later))
     for each in steps:
         span = each.span
         if each.step.kind in ("model", "other") and (count := bisect_right(starts, span.start)):

@@ -1,6 +1,6 @@
 """The attributes that the Vercel AI SDK puts on its spans."""
 
-from sayso.formats.traces.spans import Attributes, Span, Step, decoded
+from sayso.formats.traces.spans import Attributes, Span, Step, StepKind, decoded
 
 
 def read_step(span: Span) -> Step | None:
@@ -20,5 +20,5 @@ def read_step(span: Span) -> Step | None:
     if isinstance(calls, list):
         parts += [{**call, "type": "tool-call"} for call in calls if isinstance(call, dict)]
     reply = {"role": "assistant", "content": parts, "finish_reason": said.get("ai.response.finishReason")}
-    kind = "model" if operation.endswith((".doGenerate", ".doStream")) else "other"
+    kind: StepKind = "model" if operation.endswith((".doGenerate", ".doStream")) else "other"
     return Step(kind, said.get("ai.prompt.messages", "ai.prompt"), reply if parts else None)
