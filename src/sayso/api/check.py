@@ -5,6 +5,7 @@ from functools import partial
 from os import PathLike
 from typing import Any, TypeAlias
 
+from sayso.api.keeping import Metadata, StoreLike, check_store, keep, with_metadata
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
 from sayso.api.rewrite import Rewrite, arewrite_answer, load_rewriter, rewrite_answer
 from sayso.compose import ComposeOptions
@@ -12,6 +13,7 @@ from sayso.compose import compose as write_answer
 from sayso.formats import Limits, read_runs
 from sayso.formats.limits import WIDEST, check_limits, check_runs
 from sayso.gate import ClaimVerifier, Report, Run, arun_gate, run_gate
+from sayso.gate.metadata import check_metadata
 from sayso.records import DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS, InputError
 
 Checkable: TypeAlias = Mapping[str, Any] | Sequence[Any] | Run | object
@@ -35,6 +37,8 @@ def check(
     compose: ComposeOptions | None = None,
     rewrite: Rewrite | None = None,
     limits: Limits | None = None,
+    store: StoreLike | None = None,
+    metadata: Metadata | None = None,
 ) -> Report:
     """Check an answer against the evidence that the agent had seen.
 
@@ -42,18 +46,23 @@ def check(
     by shape. With `structured`, the answer is read as Executor output. `verifier` is a name, `module:attr` or
     a verifier; `model`, `strict` and `locale` go to its constructor. `timeout_ms` bounds each call to it.
     `rewrite` is `llm` or a function that smooths the composed answer; its text is shown only if it passes.
+    With `store`, the report is committed there before it is returned, with its run and the run's `metadata`.
 
     Bad output and a failing verifier lower the verdict and are never raised. Raises `InputError` for input
-    of the wrong shape or past `limits`, and `VerifierUnavailableError` if the verifier cannot be set up.
+    of the wrong shape or past `limits`, `VerifierUnavailableError` if the verifier cannot be set up, and
+    `StoreError` if the report cannot be kept.
     """
     check_compose(compose)
+    check_store(store)
+    metadata = check_metadata(metadata)
     to_check = read_run(run, answer, evidence, question, structured=structured, format=format, limits=limits)
     chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
     rewriter = load_rewriter(rewrite, verifier, chosen)
     report = run_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
-    if rewriter is None:
-        return report
-    return rewrite_answer(report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose)
+    if rewriter is not None:
+        report = rewrite_answer(report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose)
+    keep(store, report, with_metadata(to_check, metadata))
+    return report
 
 
 async def acheck(
@@ -73,20 +82,26 @@ async def acheck(
     compose: ComposeOptions | None = None,
     rewrite: Rewrite | None = None,
     limits: Limits | None = None,
+    store: StoreLike | None = None,
+    metadata: Metadata | None = None,
 ) -> Report:
     """`check` without blocking the caller's event loop. The caller's cancellation propagates."""
     from asyncio import to_thread
 
     check_compose(compose)
+    check_store(store)
+    metadata = check_metadata(metadata)
     to_check = await to_thread(
         read_run, run, answer, evidence, question, structured=structured, format=format, limits=limits
     )
     chosen = await to_thread(load_verifier, verifier, model=model, strict=strict or None, locale=locale)
     rewriter = None if rewrite is None else await to_thread(load_rewriter, rewrite, verifier, chosen)
     report = await arun_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
-    if rewriter is None:
-        return report
-    return await arewrite_answer(report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose)
+    if rewriter is not None:
+        report = await arewrite_answer(report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose)
+    if store is not None:
+        await to_thread(keep, store, report, with_metadata(to_check, metadata))
+    return report
 
 
 def check_compose(compose: object) -> None:

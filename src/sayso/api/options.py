@@ -4,11 +4,13 @@ from os import PathLike
 from typing import TypedDict
 
 from sayso.api.check import check_compose
+from sayso.api.keeping import Metadata, StoreLike, check_store
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
 from sayso.api.rewrite import Rewrite, load_rewriter
 from sayso.compose import ComposeOptions
 from sayso.formats.limits import Limits, check_limits
 from sayso.gate import ClaimVerifier
+from sayso.gate.metadata import check_metadata
 from sayso.records import DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS, check_timeout
 
 
@@ -24,6 +26,8 @@ class CheckOptions(TypedDict, total=False):
     compose: ComposeOptions | None
     rewrite: Rewrite | None
     limits: Limits | None
+    store: StoreLike | None
+    metadata: Metadata | None
 
 
 def check_options(options: CheckOptions) -> None:
@@ -33,6 +37,8 @@ def check_options(options: CheckOptions) -> None:
     check_timeout(options.get("timeout_ms", DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS))
     check_limits(options.get("limits"))
     check_compose(options.get("compose"))
+    check_store(options.get("store"))
+    check_metadata(options.get("metadata"))
     named = options.get("verifier", DEFAULT_VERIFIER)
     verifier = load_verifier(
         named,

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Self, Unpack
 
 from sayso.api.check import Checkable
+from sayso.api.keeping import keep, with_metadata
 from sayso.api.options import CheckOptions, check_options
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
 from sayso.compose import ComposeOptions, compose
@@ -59,6 +60,7 @@ class AnswerStream:
         profile = profile_of(verifier)
         self._calls = Calls(verifier, profile, options.get("timeout_ms", DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS))
         self._progress, self._is_prose = Progress(read, profile), read.form == "prose"
+        self._store, self._metadata = options.get("store"), options.get("metadata")
         self._wording = options.get("compose") or ComposeOptions()
         self._release, self._clock = Release(self._wording), Stopwatch()
         self._pieces: list[str] = []
@@ -137,6 +139,7 @@ class AnswerStream:
         report = self._progress.conclude(plan, partial(compose, options=self._wording), self._clock)
         released = self._release.text if self._is_prose else report.answer
         self.report = report.model_copy(update={"released": released})
+        keep(self._store, self.report, with_metadata(plan.run, self._metadata))
         return text if self._is_prose else released
 
 

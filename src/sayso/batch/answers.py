@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, get_args
 
+from sayso.api.keeping import with_metadata
 from sayso.api.registry import load_verifier
 from sayso.api.rewrite import load_rewriter, rewrite_answer
 from sayso.batch.counts import Names, counted, listed
@@ -39,6 +40,7 @@ class AnswerJob:
     turns: Turns = "last"
     format: str | None = None
     read_as: ReadAs | None = None
+    metadata: dict[str, str] = field(default_factory=dict)
     limits: Limits = field(default_factory=Limits)
 
     def identity(self) -> Line:
@@ -82,7 +84,7 @@ class AnswerJob:
         # A report holds its timings, so an equal one is this very check and not another of the same run.
         namesakes = store.reports(id=report.id) if result.is_earlier else ()
         if not any(store.report(each.key, with_run=False).as_json == result.line for each in namesakes):
-            store.add_report(report, result.row.value)
+            store.add_report(report, with_metadata(result.row.value, self.metadata))
 
     def _loaded(self) -> tuple[Any, object | None]:
         return _load(self.verifier, self.model, self.strict, self.locale, self.rewrite)

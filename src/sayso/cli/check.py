@@ -8,7 +8,7 @@ import typer
 
 from sayso.cli import options
 from sayso.cli.html import HtmlFile, html_file
-from sayso.cli.store import OptionalLocation, optional_store
+from sayso.cli.store import Metadata, OptionalLocation, optional_store, read_metadata
 
 if TYPE_CHECKING:
     from sayso.batch.job import Result
@@ -52,6 +52,7 @@ def check(
     resume: options.Resume = False,
     cluster: options.Cluster = None,
     store: OptionalLocation = None,
+    metadata: Metadata = None,
     fail_on: Annotated[
         Literal["low-confid", "reject", "never"], typer.Option(help="The best verdict that gives status 1.")
     ] = "low-confid",
@@ -90,6 +91,7 @@ def check(
             turns=turns,
             format=format,
             read_as=read_as,
+            metadata=read_metadata(metadata, store),
         )
         with optional_store(store) as kept, html_file(html) as page:
             batch = Batch(output=output, resume=resume, cluster=cluster, store=kept)

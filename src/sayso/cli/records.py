@@ -52,6 +52,7 @@ def validate(files: options.Files, as_json: options.AsJson = False) -> None:
 records.command()(store.export)
 records.command("import")(store.import_)
 records.command()(store.decided)
+records.command()(store.labels)
 records.command()(store.delete)
 
 

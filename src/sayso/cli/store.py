@@ -30,6 +30,11 @@ OptionalLocation = Annotated[
     str | None,
     typer.Option("--store", metavar="PATH|URL", help="Keep the results in a SQLite file or PostgreSQL."),
 ]
+Metadata = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="Store it with each run: agent, version, environment. Repeatable."),
+]
+_Name = Annotated[str | None, typer.Option(metavar="NAME", help="Only runs with this metadata.")]
 _AlwaysJson = Annotated[bool, typer.Option("--json", hidden=True)]
 
 _LINES_AT_ONCE = 200
@@ -47,8 +52,37 @@ def optional_store(location: str | None) -> AbstractContextManager["Store | None
     return Store(location)
 
 
+def read_metadata(pairs: list[str] | None, store: str | None) -> dict[str, str]:
+    from sayso.gate.metadata import check_metadata
+    from sayso.records import InputError
+
+    if pairs and store is None:
+        raise InputError("--metadata is only stored, so it needs --store")
+    if not all("=" in pair for pair in pairs or ()):
+        raise InputError("--metadata takes NAME=VALUE, such as agent=shop")
+    return check_metadata({pair.partition("=")[0].strip(): pair.partition("=")[2] for pair in pairs or ()})
+
+
+def labels(
+    store: Location = DEFAULT_STORE,
+    sampled: Annotated[bool, typer.Option("--sampled", help="Only answers from the random queue.")] = False,
+    agent: _Name = None,
+    version: _Name = None,
+    environment: _Name = None,
+    as_json: _AlwaysJson = False,
+) -> None:
+    """Print each answer that people have labelled, as JSON Lines for eval, calibrate and tune."""
+    from sayso.cli.session import open_session
+    from sayso.store import Store
+
+    with open_session(as_json=True) as session, Store(store, create=False) as opened:
+        rows = opened.labelled_rows(sampled=sampled or None, agent=agent, version=version, environment=environment)
+        for row in rows:
+            session.print_json(row)
+
+
 def export(store: Location = DEFAULT_STORE, as_json: _AlwaysJson = False) -> None:
-    """Print everything in a store as JSON Lines: reports, runs, fields, sources, records and decisions."""
+    """Print everything in a store as JSON Lines: reports and fields, with all that belongs to them."""
     from sayso.cli.session import open_session
     from sayso.store import Store
 

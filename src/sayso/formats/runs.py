@@ -21,6 +21,7 @@ from sayso.formats.traces.spans import Span
 from sayso.formats.transcripts.reading import read_transcript
 from sayso.formats.transcripts.registry import is_message
 from sayso.gate.gatekeeper import shorten
+from sayso.gate.metadata import metadata_in
 from sayso.gate.run import Run
 from sayso.gate.shapes import Id, Shape, read_shape
 from sayso.records.errors import InputError
@@ -83,6 +84,8 @@ def read_runs(
     else:
         raise _unknown_shape(row, format)
     check_runs(runs, limits)
+    if metadata := metadata_in(row.members):
+        runs = [replace(run, metadata=metadata) for run in runs]
     # A reply that was recorded elsewhere is about the last answer alone.
     return [*runs[:-1], replace(runs[-1], verifier_output=row.members.get("verifier_output"))]
 

@@ -120,6 +120,7 @@ def conclude(
             )
             for part, name in non_claims.items()
         ),
+        doubts={name: doubt for name, score in scores.items() if (doubt := round(1 - abs(2 * score - 1), 2))},
     )
 
 

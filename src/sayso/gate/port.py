@@ -71,7 +71,7 @@ class ClaimFinding(TypedDict):
     detail: NotRequired[str]
     evidence: NotRequired[list[Quote]]
     score: NotRequired[float]
-    """Uncalibrated support, from 0 to 1. It goes into the claim's record and nowhere else."""
+    """Uncalibrated support, from 0 to 1. It is kept in the claim's record, and changes no verdict."""
 
 
 class ClaimAbstention(TypedDict):

@@ -43,7 +43,7 @@ class Findings:
     """The claim ids of checks that were not for any claim of the call."""
     usage: Mapping[str, int] = field(default_factory=dict)
     scores: Mapping[str, float] = field(default_factory=dict)
-    """By claim id. They go into the records alone, so that no view of a check can show one."""
+    """By claim id. They are kept apart from the checks, so that no view of a check can show one."""
 
 
 class _Reply(Shape):

@@ -1,7 +1,7 @@
 """The report: what the gate found and what may be shown. Its dict form is also the stored JSON."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator
 
@@ -185,6 +185,10 @@ class Report(Shape):
     non_claims: tuple[NonClaimPart, ...] = ()
     released: str | None = _optional()
     """For a stream, all the text that it gave out, notice included."""
+    doubts: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(
+        default_factory=dict, exclude_if=lambda value: not value
+    )
+    """By claim id, how near the verifier was to even odds. It orders a review queue, and is never shown."""
 
     def to_dict(self) -> dict[str, Any]:
         """Return the report as JSON values."""

@@ -1,8 +1,8 @@
 """One answer to check, with everything that the agent had seen before it answered."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from sayso.gate.port import Evidence
@@ -35,6 +35,8 @@ class Run:
     """A reply that was made elsewhere. Only a verifier that replays is given it."""
     notes: tuple[str, ...] = ()
     """What the report should say about the input, such as text that was left unchecked."""
+    metadata: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Such as `agent`, `version` and `environment`. It is only stored."""
 
     def __post_init__(self) -> None:
         # A run that was stored as JSON has lists here.

@@ -55,6 +55,19 @@ DECISION = _body(
     ),
 )
 
+LABEL = _body(
+    {"label": "unsupported", "by": "reviewer", "claim_id": "c1"},
+    _object(
+        "Label",
+        "label by",
+        label={"enum": ["supported", "unsupported", "needs_no_evidence"]},
+        by=_TEXT,
+        claim_id={**_TEXT, "description": "Without it, the label is for the whole answer."},
+        note=_TEXT,
+        queue={"enum": ["unsure", "random"], "description": "The queue that the answer came from."},
+    ),
+)
+
 _ERROR = {"application/json": {"schema": _object("Error", "error", error=_TEXT)}}
 ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {"description": "The request is at fault; `error` says how.", "content": _ERROR},

@@ -1,4 +1,4 @@
-"""Keeps runs, reports, fields, records and decisions, in SQLite or PostgreSQL."""
+"""Keeps runs, reports, fields, records, labels and decisions, in SQLite or PostgreSQL."""
 
 from sayso.store.errors import NotFoundError, StoreError, StoreUnavailableError
 from sayso.store.paging import Page

@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Column, Connection, Row, Select, Table
 
+from sayso.gate.metadata import LONGEST
+from sayso.gate.shapes import well_formed
 from sayso.records import InputError
 from sayso.store.errors import StoreError
 
@@ -36,6 +38,11 @@ def decode_record(cell: str) -> object:
 
 def to_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
+
+
+def to_name(text: str) -> str:
+    """Return a user's name for something as a cell that can be indexed and grouped by."""
+    return well_formed(text[:LONGEST]).replace("\0", "\ufffd")
 
 
 def digest_of(text: str) -> str:

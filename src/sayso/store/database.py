@@ -19,8 +19,8 @@ from sayso.store.errors import StoreError, StoreUnavailableError
 WAIT_SECONDS = 10
 """The longest wait for a lock or a connection."""
 
-Scope = Literal["runs", "fields", "everything"]
-"""What a write touches. Writes of runs may overlap; those of fields take turns; `everything` works alone."""
+Scope = Literal["runs", "fields", "labels", "everything"]
+"""What a write touches. Writes of runs may overlap; `everything` works alone; others take turns."""
 
 _POSTGRES_SCHEMES = ("postgres", "postgresql", "postgresql+psycopg", "postgresql+psycopg2")
 _POSTGRES_DEFAULTS = {
@@ -37,6 +37,7 @@ _LOCK = int.from_bytes(b"sayso")
 _LOCKS: dict[Scope, str] = {
     "runs": f"pg_advisory_xact_lock_shared({_LOCK})",
     "fields": f"pg_advisory_xact_lock_shared({_LOCK}), pg_advisory_xact_lock({_LOCK + 1})",
+    "labels": f"pg_advisory_xact_lock_shared({_LOCK}), pg_advisory_xact_lock({_LOCK + 2})",
     "everything": f"pg_advisory_xact_lock({_LOCK})",
 }
 

@@ -4,25 +4,27 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cache
 from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
-from sqlalchemy import Connection, select
+from sqlalchemy import Column, Connection, Select, select
 
-from sayso.gate import Report, Run, Verdict
+from sayso.gate import Report, Run
 from sayso.gate.labels import SUPPORTED
-from sayso.gate.shapes import describe, well_formed
+from sayso.gate.metadata import FILTERED
+from sayso.gate.shapes import describe
+from sayso.labels import Label, Queue
 from sayso.records import InputError, validate_candidate_verification, wire
-from sayso.store import cells, sources, tables
+from sayso.store import cells, labelling, sources, tables
 from sayso.store.cells import digest_of, encode, rows_by
+from sayso.store.facets import draw_of, facet_rows
+from sayso.store.filters import SEARCHED_CHARACTERS, Filters, searchable
 from sayso.store.paging import Page, Window, fetch_page
 from sayso.store.results import ReportSummary, StoredReport
-from sayso.store.tables import records, reports, runs
+from sayso.store.tables import UNNAMED, records, reports, runs
 
 _SUMMARY_CHARACTERS = 200
-_SEARCHED_CHARACTERS = 300
 _TURN = re.compile(r"(.+)#[0-9]{1,9}", re.DOTALL)
 
 
@@ -43,10 +45,18 @@ class RawReport:
     stored_at: int
     report: dict[str, Any]
     run: dict[str, Any] | None
+    labels: tuple[Label, ...]
 
 
 def run_to_dict(run: Run) -> dict[str, Any]:
-    return {**vars(run), "evidence": [vars(piece) for piece in run.evidence]}
+    members = {**vars(run), "evidence": [vars(piece) for piece in run.evidence]}
+    metadata = dict(members.pop("metadata"))
+    return {**members, "metadata": metadata} if metadata else members
+
+
+def transcript_of(run_id: str) -> str | None:
+    """Return the transcript's id, where the run is one of its turns."""
+    return turn[1] if (turn := _TURN.fullmatch(run_id)) else None
 
 
 def run_from_dict(stored: object) -> Run:
@@ -69,14 +79,17 @@ def prepare(report: Report, as_json: Mapping[str, Any], run: Run | None, key: st
         given["evidence"] = sources.detach(given["evidence"], "text", texts)
     # The members that are kept elsewhere leave their keys, so that the order comes back too.
     body = {**as_json, **{name: None for name in ("self_evaluation", "verifications") if name in as_json}}
-    turn = _TURN.fullmatch(report.id)
+    transcript, metadata = transcript_of(report.id), run.metadata if run else {}
     listed = {
         "key": key,
         "stored_at": at,
         "verdict": report.verdict,
-        "search_id": _searchable(report.id)[:_SEARCHED_CHARACTERS],
+        "search_id": searchable(report.id)[:SEARCHED_CHARACTERS],
         "id_digest": digest_of(report.id),
-        "transcript_digest": turn and digest_of(turn[1]),
+        "transcript_digest": transcript and digest_of(transcript),
+        **{name: cells.to_name(metadata.get(name) or UNNAMED) for name in FILTERED},
+        "draw": draw_of(key),
+        **labelling.columns(report, ()),
     }
     content = {
         "run_key": key,
@@ -89,6 +102,7 @@ def prepare(report: Report, as_json: Mapping[str, Any], run: Run | None, key: st
         "runs": [listed],
         "reports": [content],
         "records": [{"run_key": key, "body": encode(each)} for each in as_json.get("verifications", ())],
+        "facets": facet_rows(key, as_json["self_evaluation"], given),
         "source_uses": [{"run_key": key, "digest": digest} for digest in texts],
     }
     return NewReport(key, rows, texts)
@@ -96,7 +110,7 @@ def prepare(report: Report, as_json: Mapping[str, Any], run: Run | None, key: st
 
 def insert(connection: Connection, batch: Sequence[NewReport]) -> None:
     sources.save(connection, {digest: text for new in batch for digest, text in new.texts.items()})
-    for table in (runs, reports, records, tables.source_uses):
+    for table in (runs, reports, records, tables.facets, tables.source_uses):
         cells.insert_all(connection, table, [row for new in batch for row in new.rows[table.name]])
 
 
@@ -106,15 +120,16 @@ def load_raw(connection: Connection, keys: Sequence[str]) -> list[RawReport]:
     with cells.undamaged("a report"):
         found = rows_by(connection, query.join_from(runs, reports), runs.c.key, keys)
     bodies = rows_by(connection, select(records.c.body).order_by(records.c.seq), records.c.run_key, found)
-    return [_raw(key, found[key][0], bodies[key]) for key in keys if key in found]
+    labels = labelling.load(connection, list(found))
+    return [_raw(key, found[key][0], bodies[key], labels[key]) for key in keys if key in found]
 
 
-def _raw(key: str, row: Any, record_rows: Sequence[Any]) -> RawReport:
+def _raw(key: str, row: Any, record_rows: Sequence[Any], labels: tuple[Label, ...]) -> RawReport:
     with cells.undamaged(f"the report {key}"):
         report = {**json.loads(row.body), "self_evaluation": row.self_evaluation}
         if "verifications" in report:
             report["verifications"] = [cells.decode_record(each.body) for each in record_rows]
-        return RawReport(key, row.stored_at, report, row.run and json.loads(row.run))
+        return RawReport(key, row.stored_at, report, row.run and json.loads(row.run), labels)
 
 
 def open_report(connection: Connection, raw: RawReport, *, with_run: bool) -> StoredReport:
@@ -129,7 +144,7 @@ def open_report(connection: Connection, raw: RawReport, *, with_run: bool) -> St
             texts = sources.load(connection, sources.digests_in(raw.run["evidence"]))
             run = run_from_dict({**raw.run, "evidence": sources.attach(raw.run["evidence"], "text", texts)})
         report = Report.from_dict(as_json)
-    return StoredReport(raw.key, cells.to_datetime(raw.stored_at), report, run, invalid, as_json)
+    return StoredReport(raw.key, cells.to_datetime(raw.stored_at), report, run, invalid, as_json, raw.labels)
 
 
 def is_valid_record(stored: object) -> bool:
@@ -141,41 +156,41 @@ def is_valid_record(stored: object) -> bool:
 
 
 def search(
-    connection: Connection,
-    window: Window,
-    *,
-    verdict: str | None,
-    id: str | None,
-    id_contains: str | None,
-    since: datetime | None,
-    until: datetime | None,
+    connection: Connection, window: Window, filters: Filters, queue: str | None
 ) -> Page[ReportSummary]:
-    query = select(runs.c.stored_at, runs.c.seq)
-    if verdict:
-        query = query.where(runs.c.verdict == wire.one_of(verdict, "verdict", get_args(Verdict)))
-    if id:
-        query = query.where(runs.c.id_digest == digest_of(id))
-    if id_contains:
-        wanted = _searchable(id_contains)[: _SEARCHED_CHARACTERS + 1]
-        query = query.where(runs.c.search_id.contains(wanted, autoescape=True))
-    if since:
-        query = query.where(runs.c.stored_at >= cells.to_milliseconds(since))
-    if until:
-        query = query.where(runs.c.stored_at < cells.to_milliseconds(until))
-    # The search reads an index alone; only the rows that it finds are looked up.
-    page = fetch_page(connection, query, (runs.c.stored_at, runs.c.seq), window, descending=True)
-    lines = select(runs.c.key, runs.c.stored_at, runs.c.verdict, reports.c.summary).join_from(runs, reports)
-    lines = lines.where(runs.c.seq.in_([row.seq for row in page]))
+    order, query = _ordered(filters, queue)
+    # The search reads narrow rows alone; only those that it finds are looked up.
+    page = fetch_page(connection, query, order, window, descending=not queue)
+    lines = select(runs, reports.c.summary).join_from(runs, reports)
+    found = {row.seq: row for row in connection.execute(lines.where(runs.c.seq.in_([r.seq for r in page])))}
     with cells.undamaged("a report"):
-        items = tuple(
-            ReportSummary(row.key, cells.to_datetime(row.stored_at), row.verdict, **json.loads(row.summary))
-            for row in connection.execute(lines.order_by(runs.c.stored_at.desc(), runs.c.seq.desc()))
-        )
-    return Page(items, page.next, page.previous)
+        return Page(tuple(_line(found[row.seq]) for row in page), page.next, page.previous)
 
 
-def _searchable(text: str) -> str:
-    return well_formed(text).replace("\0", "\ufffd").casefold()
+def following(connection: Connection, key: str, filters: Filters, queue: str) -> str | None:
+    """Return the key that comes after this one in a queue, or the first if this one has no place there."""
+    order, query = _ordered(filters, queue)
+    place = connection.execute(select(*order).where(runs.c.key == key, order[0].is_not(None))).first()
+    window = Window(1, after=".".join(map(str, place)) if place else None)
+    return next(
+        (row.key for row in fetch_page(connection, query.add_columns(runs.c.key), order, window)), None
+    )
+
+
+def _ordered(filters: Filters, queue: str | None) -> tuple[Sequence[Column[int]], Select[*tuple[Any, ...]]]:
+    conditions, first = filters.conditions(), runs.c.stored_at
+    if queue:
+        is_random = wire.one_of(queue, "queue", get_args(Queue)) == "random"
+        first = runs.c.draw if is_random else runs.c.sureness
+        # One that was labelled elsewhere is still drawn, or the sample would lack what people picked out.
+        conditions += [first.is_not(None), *([~runs.c.sampled] if is_random else [])]
+    return (first, runs.c.seq), select(first, runs.c.seq).where(*conditions)
+
+
+def _line(row: Any) -> ReportSummary:
+    metadata = {name: getattr(row, name) for name in FILTERED if getattr(row, name) != UNNAMED}
+    summary = {**json.loads(row.summary), "metadata": metadata, "label": row.label}
+    return ReportSummary(row.key, cells.to_datetime(row.stored_at), row.verdict, **summary)
 
 
 def _summary(report: Report) -> dict[str, Any]:

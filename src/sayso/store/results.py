@@ -7,6 +7,7 @@ from typing import Any
 from sayso.fields import Field
 from sayso.fields.field import ContentState, FieldStatus
 from sayso.gate import Report, Run, Verdict
+from sayso.labels import Label
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class ReportSummary:
     verifier: str | None
     claims: int
     supported: int
+    metadata: dict[str, str]
+    """The run's `agent`, `version` and `environment`, where it has them."""
+    label: str | None
+    """What people's labels make of the whole answer."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,8 @@ class StoredReport:
     invalid_records: int
     as_json: dict[str, Any]
     """The report as it was given, except that a record that fails validation is only counted."""
+    labels: tuple[Label, ...] = ()
+    """Oldest first."""
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,31 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from os import PathLike
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self, Unpack, get_args
 
-from sqlalchemy import Column, Connection, func, select
+from sqlalchemy import Column, Connection, exists, func, select
 
 from sayso.fields import AlreadyDecidedError, Decision, Proposal
 from sayso.fields.field import FieldStatus
 from sayso.gate import Report, Run, Verdict
-from sayso.store import cells, deletion, field_reads, field_writes, reports, sessions, tables, transfer
+from sayso.labels import Label
+from sayso.store import (
+    cells,
+    deletion,
+    field_reads,
+    field_writes,
+    labelling,
+    reports,
+    sessions,
+    tables,
+    transfer,
+)
 from sayso.store.database import connect
 from sayso.store.errors import NotFoundError, StoreUnavailableError
+from sayso.store.filters import Filters, MoreFilters, Source
 from sayso.store.group_commit import GroupCommit
+from sayso.store.labelled_rows import labelled_row
+from sayso.store.overview import Overview, count_overview
 from sayso.store.paging import DEFAULT_LIMIT, MAX_LIMIT, Page, Window
 from sayso.store.results import Deleted, FieldSummary, Imported, ReportSummary, StoredField, StoredReport
 from sayso.store.schema import bring_up_to_date
@@ -81,9 +95,7 @@ class Store:
     def report(self, key: str, *, with_run: bool = True) -> StoredReport:
         """Return one report, with its records validated. Raises `NotFoundError`."""
         with self._database.read() as connection:
-            for raw in reports.load_raw(connection, _usable(key)):
-                return reports.open_report(connection, raw, with_run=with_run)
-        raise NotFoundError("there is no report with this key")
+            return reports.open_report(connection, _raw_report(connection, key), with_run=with_run)
 
     def reports(
         self,
@@ -96,17 +108,52 @@ class Store:
         limit: int = DEFAULT_LIMIT,
         after: str | None = None,
         before: str | None = None,
+        queue: str | None = None,
+        **more: Unpack[MoreFilters],
     ) -> Page[ReportSummary]:
-        """Return a page of reports, newest first. `id_contains` ignores case, and `until` is exclusive."""
+        """Return a page of reports, newest first. `id_contains` ignores case, and `until` is exclusive.
+
+        With `queue`, they are those left to label: `unsure` in order of the verifier's doubt, or `random`.
+        """
+        filters = Filters(verdict=verdict, id=id, id_contains=id_contains, since=since, until=until, **more)
         window = Window(limit, after, before)
         with self._database.read() as connection:
-            return reports.search(
-                connection, window, verdict=verdict, id=id, id_contains=id_contains, since=since, until=until
-            )
+            return reports.search(connection, window, filters, queue)
 
-    def count_reports(self) -> dict[str, int]:
-        """Return how many reports have each verdict."""
-        return self._count(tables.runs.c.verdict, get_args(Verdict))
+    def following(self, key: str, queue: str, **filters: Any) -> str | None:
+        """Return the key of the next report in a queue, under the filters of `reports`."""
+        with self._database.read() as connection:
+            return reports.following(connection, cells.to_name(key), Filters(**filters), queue)
+
+    def overview(
+        self, *, since: datetime | None = None, until: datetime | None = None, **more: Unpack[MoreFilters]
+    ) -> Overview:
+        """Count reports by day and verdict, by what flagged them, and by how people labelled them."""
+        with self._database.read() as connection:
+            return count_overview(connection, Filters(since=since, until=until, **more))
+
+    def add_label(self, key: str, label: Label) -> tuple[Label, ...]:
+        """Append a label, and return all of that report's. Raises `NotFoundError` and `InputError`."""
+        with self._database.write("labels") as connection:
+            stored = reports.open_report(connection, _raw_report(connection, key), with_run=False)
+            return labelling.append(connection, key, stored.report, [label])
+
+    def labelled_rows(
+        self, *, sampled: bool | None = None, since: datetime | None = None, **source: Unpack[Source]
+    ) -> Iterator[dict[str, Any]]:
+        """Yield a row for each report that has a label and its run, oldest first. It reads one at a time."""
+        runs, conditions = tables.runs, Filters(sampled=sampled, since=since, **source).conditions()
+        query = select(runs.c.key).where(exists().where(tables.labels.c.run_key == runs.c.key), *conditions)
+        with self._database.read() as connection:
+            keys = connection.scalars(query.order_by(runs.c.seq)).all()
+        for key in keys:
+            with suppress(NotFoundError):
+                if (stored := self.report(key)).run:
+                    yield labelled_row(stored, stored.run)
+
+    def count_reports(self, **filters: Any) -> dict[str, int]:
+        """Return how many reports have each verdict, under the filters of `reports`."""
+        return self._count(tables.runs.c.verdict, get_args(Verdict), *Filters(**filters).conditions())
 
     def add_proposals(self, proposals: Iterable[Proposal]) -> list[str]:
         """Keep verified values, and return the key of each one's field.
@@ -163,9 +210,9 @@ class Store:
         """Return how many fields have each status."""
         return self._count(tables.fields.c.status_hint, get_args(FieldStatus))
 
-    def _count(self, column: Column[str], kinds: Sequence[str]) -> dict[str, int]:
+    def _count(self, column: Column[str], kinds: Sequence[str], *conditions: Any) -> dict[str, int]:
         with self._database.read() as connection:
-            rows = connection.execute(select(column, func.count()).group_by(column))
+            rows = connection.execute(select(column, func.count()).where(*conditions).group_by(column))
             return dict.fromkeys(kinds, 0) | {row[0]: row[1] for row in rows}
 
     def decide(self, key: str, decision: Decision, *, seen: int = 0) -> StoredField:
@@ -228,7 +275,7 @@ class Store:
         only: Literal["runs", "fields"] | None = None,
         dry_run: bool = False,
     ) -> Deleted:
-        """Delete runs and fields, with their records, their decisions, and sources that nothing else uses.
+        """Delete runs and fields, with their records, labels and decisions, and sources that nothing else uses.
 
         An id is a key, or the id of a run, transcript, field or candidate. Raises `InputError` if nothing is
         named. A SQLite file is rewritten afterwards, so that no copy stays in it.
@@ -244,6 +291,12 @@ class Store:
 
 def _usable(key: str) -> list[str]:
     return [key] if cells.KEY.fullmatch(key) else []
+
+
+def _raw_report(connection: Connection, key: str) -> reports.RawReport:
+    for raw in reports.load_raw(connection, _usable(key)):
+        return raw
+    raise NotFoundError("there is no report with this key")
 
 
 def _raw_field(connection: Connection, key: str) -> field_reads.RawField:

@@ -7,6 +7,7 @@ Times are milliseconds since 1970.
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     ForeignKey,
     Index,
@@ -15,9 +16,12 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
 )
 
 metadata = MetaData()
+UNNAMED = "-"
+"""Stands for metadata that a run does not have."""
 
 
 def _seq() -> Column[int]:
@@ -44,9 +48,20 @@ runs = Table(
     _text("search_id"),
     _text("id_digest"),
     Column("transcript_digest", Text),
+    Column("agent", Text, nullable=False, server_default=UNNAMED),
+    Column("version", Text, nullable=False, server_default=UNNAMED),
+    Column("environment", Text, nullable=False, server_default=UNNAMED),
+    # Its places in the random queue and, while it has an unlabelled claim in doubt, in the other.
+    Column("draw", BigInteger),
+    Column("sureness", Integer),
+    # What its labels come to, written again with each new one.
+    Column("label", Text),
+    Column("sampled", Boolean, nullable=False, server_default=false()),
     Index("runs_by_time", "stored_at", "seq", "search_id"),
     Index("runs_by_verdict", "verdict", "stored_at", "seq", "search_id"),
     Index("runs_by_id", "id_digest"),
+    Index("runs_by_draw", "draw", "seq"),
+    Index("runs_by_sureness", "sureness", "seq"),
 )
 
 reports = Table(
@@ -57,6 +72,17 @@ reports = Table(
     Column("self_evaluation", JSON, nullable=False),
     _text("body"),
     Column("run", Text),
+)
+
+labels = Table("labels", metadata, _seq(), _owner("run"), _text("body"), Index("labels_by_run", "run_key"))
+
+facets = Table(
+    "facets",
+    metadata,
+    _owner("run", primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Index("facets_by_name", "kind", "name"),
 )
 
 fields = Table(

@@ -9,9 +9,10 @@ from sqlalchemy import Connection, Table, select
 
 from sayso.fields import Field
 from sayso.gate import Report
+from sayso.labels import Label, require_targets
 from sayso.records import InputError, wire
 from sayso.records.record import canonical_time
-from sayso.store import cells, field_reads, field_writes, reports, sources, tables
+from sayso.store import cells, field_reads, field_writes, labelling, reports, sources, tables
 from sayso.store.results import Imported
 
 FORMAT = 1
@@ -24,7 +25,8 @@ def export_lines(connection: Connection) -> Iterator[dict[str, Any]]:
     for keys in _all_keys(connection, tables.runs):
         for raw in reports.load_raw(connection, keys):
             run = raw.run and {**raw.run, "evidence": writer.spell_out(raw.run["evidence"], "text")}
-            yield {**raw.report, "stored": {**_stamp(raw.key, raw.stored_at), "run": run}}
+            labels = {"labels": [each.to_dict() for each in raw.labels]} if raw.labels else {}
+            yield {**raw.report, "stored": {**_stamp(raw.key, raw.stored_at), "run": run, **labels}}
     for keys in _all_keys(connection, tables.fields):
         for field in field_reads.load_raw(connection, keys):
             for candidate in field.field["candidates"]:
@@ -70,7 +72,7 @@ def import_line(connection: Connection, line: object) -> Imported:
 
 
 def _import_report(connection: Connection, line: dict[str, Any]) -> Imported:
-    stamp, run = line.pop("stored", None), None
+    stamp, run, labels = line.pop("stored", None), None, list[Label]()
     given = line.get("verifications", [])
     if not isinstance(given, list):
         raise InputError("verifications must be a list")
@@ -85,13 +87,24 @@ def _import_report(connection: Connection, line: dict[str, Any]) -> Imported:
         key, stored_at = _read_stamp(stamp)
         if stamp.get("run") is not None:
             run = reports.run_from_dict(_with_texts(connection, stamp["run"], "text"))
+        labels = _read_labels(stamp.get("labels", []), report)
     new = reports.prepare(report, line, run, key, stored_at)
     present = reports.load_raw(connection, [key])
     if not present:
         reports.insert(connection, [new])
     elif present[0].report != line:
         raise InputError(f"the store has another report under the key {key}")
-    return Imported(not present, sum(not reports.is_valid_record(each) for each in given))
+    if added := [each for each in labels if not present or each not in present[0].labels]:
+        labelling.append(connection, key, report, added)
+    return Imported(bool(added) or not present, sum(not reports.is_valid_record(each) for each in given))
+
+
+def _read_labels(given: object, report: Report) -> list[Label]:
+    if not isinstance(given, list):
+        raise InputError("stored.labels must be a list")
+    labels = [Label.from_dict(each) for each in given]
+    require_targets(report, labels)
+    return labels
 
 
 def _import_field(connection: Connection, line: dict[str, Any]) -> Imported:
@@ -106,7 +119,7 @@ def _import_field(connection: Connection, line: dict[str, Any]) -> Imported:
 def _read_stamp(stamp: object) -> tuple[str, int]:
     if isinstance(stamp, Mapping) and stamp.get("format", FORMAT) != FORMAT:
         raise InputError("the line was exported by a newer version of Sayso: upgrade Sayso")
-    found = wire.members(stamp, "stored", ("format", "key", "at"), ("run",))
+    found = wire.members(stamp, "stored", ("format", "key", "at"), ("run", "labels"))
     if not cells.KEY.fullmatch(wire.text(found["key"], "stored.key")):
         raise InputError("stored.key must be up to 100 letters, digits, - and _")
     moment = datetime.fromisoformat(canonical_time(wire.text(found["at"], "stored.at")))
