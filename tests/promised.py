@@ -3,15 +3,15 @@
 _INPUT = "run=None, /, *, answer=None, evidence=None, question=None, format=None"
 _OPTIONS = (
     "structured=..., verifier=..., timeout_ms=..., model=..., strict=..., locale=..., compose=..., "
-    "rewrite=..., limits=..."
+    "rewrite=..., limits=..., store=..., metadata=..."
 )
 _CHECK = (
     f"{_INPUT}, structured=False, verifier='local', timeout_ms=30_000, model=None, strict=None, locale=None, "
-    "compose=None, rewrite=None, limits=None"
+    "compose=None, rewrite=None, limits=None, store=None, metadata=None"
 )
 _STREAM = "run=None, /, *, evidence=None, question=None, format=None, " + _OPTIONS
 _RETRY = f"produce, /, *, retries=2, format=None, {_OPTIONS}"
-_HOOK = f"observe=False, on_report=None, {_OPTIONS}"
+_HOOK = f"observe=False, on_report=None, background=..., sample=..., queue=..., {_OPTIONS}"
 _PAGING = "limit=50, after=None, before=None"
 
 # For each module, its names. "name(...)" can be called so, and "Class: a b" has these attributes.
@@ -89,7 +89,13 @@ PYTHON = {
         "Verdict",
         "Verification",
     ],
-    "sayso.integrations": ["AnswerWithheldError"],
+    "sayso.integrations": [
+        "AnswerWithheldError",
+        "flush(timeout=None)",
+        "observed()",
+        "Observed: checked waiting skipped dropped failed",
+    ],
+    "sayso.labels": ["Label(*, label, by, at=..., claim_id=None, note=None, queue=None)"],
     "sayso.integrations.langchain": [f"SaysoMiddleware(*, retries=1, {_HOOK})"],
     "sayso.integrations.openai_agents": [
         f"SaysoGuard(*, retries=1, {_HOOK})",
@@ -132,12 +138,15 @@ PYTHON = {
         "Store.add_report(report, run=None)",
         "Store.report(key)",
         f"Store.reports(*, verdict=None, id=None, id_contains=None, since=None, until=None, {_PAGING})",
+        "Store.reports(*, queue=None, agent=..., version=..., environment=..., label=...)",
+        "Store.add_label(key, label)",
+        "Store.labelled_rows(*, sampled=None, agent=..., version=..., environment=...)",
         "Store.add_proposals(proposals)",
         "Store.field(key)",
         f"Store.fields(*, status=None, content_state=None, {_PAGING})",
         "Store.decide(key, decision, *, seen=0)",
         "Page: items next previous __iter__",
-        "StoredReport: key stored_at report run invalid_records",
+        "StoredReport: key stored_at report run invalid_records labels",
         "StoredField: key stored_at field seen",
         "ReportSummary: key stored_at id verdict question",
         "FieldSummary: key stored_at id name subject status content_state",
@@ -170,6 +179,7 @@ COMMANDS = {
     "records validate": "--json",
     "records export": "--store=",
     "records import": "--store= --json",
+    "records labels": "--store= --sampled --agent= --version= --environment=",
     "records decided": "--store= --csv",
     "records delete": "--store= --id=... --subject=... --older-than= --only=runs|fields --dry-run --json",
 }
@@ -178,9 +188,14 @@ COMMANDS = {
 ROUTES = {
     "POST /v1/check": "verifier structured turns format",
     "POST /v1/fields": "verifier",
-    "GET /v1/reports": "verdict id id_contains since until limit after before",
+    "GET /v1/reports": "verdict id id_contains since until limit after before "
+    "agent version environment finding tool abstention label agrees sampled queue",
     "GET /v1/reports/{key}": "",
     "GET /v1/reports/{key}/run": "",
+    "GET /v1/reports/{key}/labels": "",
+    "POST /v1/reports/{key}/labels": "",
+    "GET /v1/labels": "sampled agent version environment",
+    "GET /v1/overview": "since until agent version environment",
     "GET /v1/fields": "status content_state limit after before",
     "GET /v1/fields/{key}": "",
     "POST /v1/fields/{key}/decisions": "",

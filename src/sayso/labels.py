@@ -92,7 +92,9 @@ class Standing:
                 continue
             self.whole = each
             if each.label != "unsupported":
-                self.claims = {name: kept for name, kept in self.claims.items() if kept.label != "unsupported"}
+                self.claims = {
+                    name: kept for name, kept in self.claims.items() if kept.label != "unsupported"
+                }
 
     @property
     def is_finished(self) -> bool:

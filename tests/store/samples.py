@@ -33,6 +33,38 @@ class Literal:
         return {"result": "supported" if found else "contradicted", "score": 0.731942}
 
 
+class Unsure:
+    """A claim's score is the number in it, as a percentage. It quotes the last evidence for each."""
+
+    id, version, method = "unsure", "1", "model"
+
+    def check_claims(self, request):
+        return {"claim_checks": [self._check(each, request.evidence[-1]) for each in request.claims]}
+
+    def _check(self, claim, piece):
+        if "Thanks" in claim.text:
+            return {"claim_id": claim.id, "needs_no_evidence": "remark"}
+        if not (digits := "".join(filter(str.isdigit, claim.text))):
+            return {"claim_id": claim.id, "abstain_reason": "unsupported"}
+        return {
+            "claim_id": claim.id,
+            "verification": "direct_observation" if int(digits) >= 50 else "unsupported",
+            "score": int(digits) / 100,
+            "evidence": [{"invocation_ref": piece.id, "excerpt": piece.text}],
+        }
+
+
+def keep_answer(store, answer, id=None, **metadata):
+    """Check prose with `Unsure`, and return its key."""
+    row = {
+        "id": id or answer,
+        "answer": answer,
+        "invocations": [{"id": "a", "tool": "gauge", "result": "ok"}],
+    }
+    [run] = read_runs(row | {"metadata": metadata})
+    return store.add_report(sayso.check(run, verifier=Unsure()), run)
+
+
 def answer_row(id="run-1", claim="Order 81 shipped.", evidence="Order 81 shipped."):
     return {"id": id, "claim": claim, "evidence": [evidence]}
 

@@ -98,7 +98,9 @@ async def acheck(
     rewriter = None if rewrite is None else await to_thread(load_rewriter, rewrite, verifier, chosen)
     report = await arun_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
     if rewriter is not None:
-        report = await arewrite_answer(report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose)
+        report = await arewrite_answer(
+            report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose
+        )
     if store is not None:
         await to_thread(keep, store, report, with_metadata(to_check, metadata))
     return report

@@ -32,7 +32,9 @@ OptionalLocation = Annotated[
 ]
 Metadata = Annotated[
     list[str] | None,
-    typer.Option(metavar="NAME=VALUE", help="Store it with each run: agent, version, environment. Repeatable."),
+    typer.Option(
+        metavar="NAME=VALUE", help="Store it with each run: agent, version, environment. Repeatable."
+    ),
 ]
 _Name = Annotated[str | None, typer.Option(metavar="NAME", help="Only runs with this metadata.")]
 _AlwaysJson = Annotated[bool, typer.Option("--json", hidden=True)]
@@ -76,7 +78,9 @@ def labels(
     from sayso.store import Store
 
     with open_session(as_json=True) as session, Store(store, create=False) as opened:
-        rows = opened.labelled_rows(sampled=sampled or None, agent=agent, version=version, environment=environment)
+        rows = opened.labelled_rows(
+            sampled=sampled or None, agent=agent, version=version, environment=environment
+        )
         for row in rows:
             session.print_json(row)
 

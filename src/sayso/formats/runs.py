@@ -117,7 +117,7 @@ def read_run_so_far(obj: object, *, format: str | None, structured: bool, limits
     else:
         whole = {**row.members, "answer": unwritten}
         run = read_runs(whole, structured=structured, format=format, limits=limits)[-1]
-    return replace(run, output=None)
+    return replace(run, output=None, metadata=metadata_in(row.members))
 
 
 def _history_of(obj: Any) -> Any:

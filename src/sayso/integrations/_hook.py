@@ -4,7 +4,8 @@ import inspect
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from sayso.api.check import acheck, check
@@ -14,6 +15,8 @@ from sayso.api.stream import AnswerStream
 from sayso.formats.runs import read_draft
 from sayso.gate import Report, Run
 from sayso.gate.shapes import json_text
+from sayso.integrations._observing import backlog
+from sayso.integrations._options import Observing, split_options
 from sayso.records import InputError, SaysoError
 from sayso.records.errors import how_to_install
 
@@ -55,7 +58,7 @@ class Draft:
     """Whether it is text on the way to a tool call, and no answer."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Hook:
     """Checks drafts. A report of `None` means that there is nothing to act on: the hook only observes."""
 
@@ -63,13 +66,30 @@ class Hook:
     observe: bool
     on_report: OnReport | None
     options: CheckOptions
+    observing: Observing = field(init=False)
 
     def __post_init__(self) -> None:
         if inspect.iscoroutinefunction(self.on_report):
             raise InputError("on_report is not awaited: give a plain function")
+        self.observing, self.options = split_options(self.options, observe=self.observe)
         check_options(self.options)
 
     def check(self, draft: Draft) -> Report | None:
+        return None if self._is_set_aside(draft) else self._check_now(draft)
+
+    def _is_set_aside(self, draft: Draft) -> bool:
+        """Leave it out of the sample, or to the background."""
+        if not self.observing.draws():
+            backlog.count("skipped")
+            return True
+        if self.observing.background:
+            with self.harmless_if_observing():
+                # The caller is about to get the list and the output, and may change them.
+                own = replace(draft, messages=list(draft.messages), output=json_text(draft.output))
+                backlog.offer(partial(self._check_now, own), self.observing.queue)
+        return self.observing.background
+
+    def _check_now(self, draft: Draft) -> Report | None:
         with self.harmless_if_observing():
             run = self._read(draft)
             return self.reported(check(run, **self._options_for(draft, run)), draft)
@@ -78,6 +98,8 @@ class Hook:
     async def acheck(self, draft: Draft) -> Report | None:
         from asyncio import to_thread
 
+        if self._is_set_aside(draft):
+            return None
         with self.harmless_if_observing():
             run = await to_thread(self._read, draft)
             return self.reported(await acheck(run, **self._options_for(draft, run)), draft)
@@ -95,6 +117,7 @@ class Hook:
         except Exception:
             if not self.observe:
                 raise
+            backlog.count("failed")
             _log.exception("an answer could not be observed")
 
     def _read(self, draft: Draft) -> Run:
@@ -119,6 +142,8 @@ class Hook:
             causes = "; ".join(row.detail for row in report.self_evaluation.downgrades)
             level = logging.INFO if report.verdict == "PASS" else logging.WARNING
             _log.log(level, "answer %s: %s %s", report.id, report.verdict, causes)
+        if self.observe:
+            backlog.count("checked")
         return None if self.observe else report
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, NotRequired, Unpack
 
-from sayso.api.options import CheckOptions
 from sayso.api.retry import check_retries
 from sayso.gate import Report
 from sayso.integrations._hook import Draft, Hook, OnReport, feedback_in, needing, to_ship
+from sayso.integrations._options import HookOptions
 
 with needing("langchain"):
     from langchain.agents.middleware import (
@@ -50,7 +50,7 @@ class SaysoMiddleware(AgentMiddleware[_State, Any, Any]):
         retries: int = 1,
         observe: bool = False,
         on_report: OnReport | None = None,
-        **options: Unpack[CheckOptions],
+        **options: Unpack[HookOptions],
     ) -> None:
         super().__init__()
         check_retries(retries)

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 from weakref import WeakKeyDictionary
 
-from sayso.api.options import CheckOptions
 from sayso.api.retry import check_retries
 from sayso.formats.json_values import members_of
 from sayso.gate import Report
 from sayso.gate.shapes import to_json
 from sayso.integrations._hook import Draft, Hook, OnReport, feedback_in, needing, to_ship
+from sayso.integrations._options import HookOptions
 from sayso.records import InputError
 
 with needing("openai-agents"):
@@ -99,7 +99,7 @@ class SaysoGuard:
         retries: int = 1,
         observe: bool = False,
         on_report: OnReport | None = None,
-        **options: Unpack[CheckOptions],
+        **options: Unpack[HookOptions],
     ) -> None:
         check_retries(retries)
         self._retries, self._hook = retries, Hook("openai-responses", observe, on_report, options)

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Unpack
 
-from sayso.api.options import CheckOptions
 from sayso.integrations._hook import Draft, Hook, OnReport, feedback_in, needing, to_ship
+from sayso.integrations._options import HookOptions
 
 with needing("pydantic-ai"):
     from pydantic_ai import ModelRetry, RunContext
@@ -17,7 +17,7 @@ def output_validator(
     retry: bool = True,
     observe: bool = False,
     on_report: OnReport | None = None,
-    **options: Unpack[CheckOptions],
+    **options: Unpack[HookOptions],
 ) -> Callable[[RunContext[Any], Any], Awaitable[Any]]:
     """Return a function for `agent.output_validator(...)`.
 

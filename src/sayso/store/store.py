@@ -275,7 +275,7 @@ class Store:
         only: Literal["runs", "fields"] | None = None,
         dry_run: bool = False,
     ) -> Deleted:
-        """Delete runs and fields, with their records, labels and decisions, and sources that nothing else uses.
+        """Delete runs and fields, with all that hangs on them, and the sources that nothing else uses.
 
         An id is a key, or the id of a run, transcript, field or candidate. Raises `InputError` if nothing is
         named. A SQLite file is rewritten afterwards, so that no copy stays in it.
