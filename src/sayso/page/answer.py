@@ -10,13 +10,13 @@ from typing import Literal
 from sayso.gate import ClaimCheck, Evidence, Report, Run, UncheckedClaim
 from sayso.gate.executor import read_executor_output
 from sayso.gate.labels import SUPPORTED
-from sayso.gate.report import GatekeeperFailure, QuotedEvidence
+from sayso.gate.report import GatekeeperFailure, NonClaimPart, QuotedEvidence
 from sayso.page.json_text import Span
 from sayso.page.passages import Passage, choose_passages
 from sayso.page.quotes import QuoteFinder
 
-Tone = Literal["bad", "doubt", "none", "good"]
-_WORST_FIRST: tuple[Tone, ...] = ("bad", "doubt", "none", "good")
+Tone = Literal["bad", "doubt", "none", "good", "open"]
+_WORST_FIRST: tuple[Tone, ...] = ("bad", "doubt", "none", "good", "open")
 _TONES: dict[str, Tone] = {
     **dict.fromkeys([*SUPPORTED, "direct_evidence"], "good"),
     "contradicted": "bad",
@@ -32,7 +32,7 @@ class Quote:
 
 @dataclass(frozen=True)
 class ShownClaim:
-    """A checked claim, an unchecked one, or a V1 fact."""
+    """A checked claim, an unchecked one, one that was taken to need no evidence, or a V1 fact."""
 
     number: int
     id: str | None
@@ -57,7 +57,9 @@ class Stretch:
 class AnswerView:
     """Its strings are users' text, unescaped."""
 
-    def __init__(self, report: Report, run: Run | None, invalid_records: int = 0) -> None:
+    def __init__(
+        self, report: Report, run: Run | None, invalid_records: int = 0, chosen: str | None = None
+    ) -> None:
         self.report, self.run, self.invalid_records = report, run, invalid_records
         self.evidence: Sequence[Evidence] = run.evidence if run else ()
         self._finders = {each.id: (index, QuoteFinder(each)) for index, each in enumerate(self.evidence)}
@@ -67,7 +69,8 @@ class AnswerView:
 
         self.claims = list(self._claims())
         self.by_id = {claim.id: claim for claim in self.claims}
-        self.chosen = min(self.claims, key=lambda claim: _WORST_FIRST.index(claim.tone), default=None)
+        worst = min(self.claims, key=lambda claim: _WORST_FIRST.index(claim.tone), default=None)
+        self.chosen = self.by_id.get(chosen, worst) if chosen else worst
         self.opened = {quote.source for quote in self.chosen.quotes} if self.chosen else set()
         self.tones = Counter(claim.tone for claim in self.claims)
         self.stretches = list(_stretches(report.original_answer or "", self.claims))
@@ -77,18 +80,24 @@ class AnswerView:
 
     def _claims(self) -> Iterator[ShownClaim]:
         found = self.report.self_evaluation
-        claims: list[ClaimCheck | UncheckedClaim] = [*found.claim_checks, *found.unchecked]
+        claims: list[ClaimCheck | UncheckedClaim | NonClaimPart] = [*found.claim_checks, *found.unchecked]
+        claims += [part for part in self.report.non_claims if part.claim_id]
         written = (
             read_executor_output(self.run.output).claims if self.run and self.run.form == "structured" else ()
         )
         order = {claim.id: place for place, claim in enumerate(written)}
-        claims.sort(key=lambda claim: claim.span.start if claim.span else order.get(claim.claim_id, 0))
+        claims.sort(key=lambda claim: claim.span.start if claim.span else order.get(claim.claim_id or "", 0))
         yield from (self._claim(number, claim) for number, claim in enumerate(claims, 1))
         for number, fact in enumerate(found.legacy_facts, len(claims) + 1):
             tone = _TONES.get(fact.verification, "doubt")
             yield ShownClaim(number, None, fact.fact, fact.verification, tone, fact.detail)
 
-    def _claim(self, number: int, claim: ClaimCheck | UncheckedClaim) -> ShownClaim:
+    def _claim(self, number: int, claim: ClaimCheck | UncheckedClaim | NonClaimPart) -> ShownClaim:
+        if isinstance(claim, NonClaimPart):
+            start, end = claim.span.start, claim.span.end
+            text = (self.report.original_answer or "")[start:end]
+            place = (start, end) if text and start >= 0 and len(text) == end - start else None
+            return ShownClaim(number, claim.claim_id, text, "needs no evidence", "open", None, place)
         failures, quotes = tuple(self._failures[claim.claim_id]), tuple[Quote, ...]()
         tone: Tone
         if isinstance(claim, ClaimCheck):

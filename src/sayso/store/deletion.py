@@ -10,7 +10,6 @@ from sqlalchemy import ColumnElement, Connection, Table, exists, false, select
 from sayso.records import InputError
 from sayso.store import cells
 from sayso.store.results import Deleted
-from sayso.store.sessions import IS_SESSION
 from sayso.store.tables import candidates, fields, runs, source_uses, sources
 
 
@@ -47,7 +46,7 @@ def delete(connection: Connection, selection: Selection) -> Deleted:
         for chunk in cells.in_chunks(sorted(keys)):
             connection.execute(table.delete().where(table.c.key.in_(chunk)))
         removed[table.name] = len(keys)
-    unused = sources.delete().where(~IS_SESSION, ~exists().where(source_uses.c.digest == sources.c.digest))
+    unused = sources.delete().where(~exists().where(source_uses.c.digest == sources.c.digest))
     unmatched = tuple(name for kind, name in names if (kind, name) not in matched)
     return Deleted(removed["runs"], removed["fields"], connection.execute(unused).rowcount, unmatched)
 

@@ -141,6 +141,13 @@ sources = Table(
     Column("content", LargeBinary, nullable=False),
 )
 
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("ends_at", BigInteger, nullable=False),
+)
+
 source_uses = Table(
     "source_uses",
     metadata,

@@ -1,5 +1,5 @@
 """The review page's routes. `sayso.page` draws what they fetch."""
 
-from sayso.server.pages import answers, fields, shell
+from sayso.server.pages import answers, fields, labelling, overview, shell
 
-ROUTERS = (shell.router, answers.router, fields.router)
+ROUTERS = (shell.router, answers.router, labelling.router, overview.router, fields.router)

@@ -1,16 +1,13 @@
-"""The list of answers, one answer, and the box to paste one into."""
-
-from datetime import date, datetime, time, timedelta
+"""The list of answers, their evidence, and the box to paste one into."""
 
 from fastapi import APIRouter, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import RedirectResponse, Response
 
-from sayso.page.answer import AnswerView
 from sayso.page.rendering import static_text
-from sayso.records import InputError
 from sayso.server import access
 from sayso.server.checking import read_pasted
+from sayso.server.pages.answer_filters import filters_of, for_store
 from sayso.server.pages.shell import linker, show, whole_text
 from sayso.server.replies import as_refusal
 from sayso.server.service import CurrentService, Service
@@ -20,44 +17,19 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/answers")
 def answers(
-    request: Request,
-    service: CurrentService,
-    verdict: str = "",
-    id_contains: str = "",
-    first_day: str = "",
-    last_day: str = "",
-    after: str | None = None,
-    before: str | None = None,
+    request: Request, service: CurrentService, after: str | None = None, before: str | None = None
 ) -> Response:
-    filters = {"verdict": verdict, "id_contains": id_contains, "first_day": first_day, "last_day": last_day}
-    page = service.store.reports(
-        verdict=verdict,
-        id_contains=id_contains.strip(),
-        since=_midnight(first_day, 0),
-        until=_midnight(last_day, 1),
-        after=after,
-        before=before,
-    )
-    counts, link = service.store.count_reports(), linker("/answers", filters)
+    store, filters = service.store, filters_of(request)
     return show(
-        request, "answers.html", page=page, counts=counts, filters=filters, link=link, box=_box(service)
+        request,
+        "answers.html",
+        page=store.reports(**for_store(filters), queue=filters["queue"], after=after, before=before),
+        counts=store.count_reports(**for_store(filters, "verdict")),
+        has_answers=bool(store.reports(limit=1).items),
+        filters=filters,
+        link=linker("/answers", filters),
+        box=_box(service),
     )
-
-
-def _midnight(day: str, days_later: int) -> datetime | None:
-    try:
-        return datetime.combine(date.fromisoformat(day), time()) + timedelta(days_later) if day else None
-    except OverflowError:
-        return None
-    except ValueError:
-        raise InputError("a day must be written as 2031-03-04") from None
-
-
-@router.get("/answers/{key}")
-def answer(request: Request, service: CurrentService, key: str) -> Response:
-    stored = service.store.report(key)
-    view = AnswerView(stored.report, stored.run, stored.invalid_records)
-    return show(request, "answer.html", view=view, name="r", address=key, stored_at=stored.stored_at)
 
 
 @router.get("/answers/{key}/evidence/{number}")

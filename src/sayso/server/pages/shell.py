@@ -16,8 +16,11 @@ from sayso.server import access
 from sayso.server.replies import as_refusal, error_reply
 
 _STATIC = {
-    "page.css": ("text/css", ("base.css", "sources.css", "answer.css", "lists.css", "field.css")),
-    "page.js": ("text/javascript", ("choose.js", "forms.js")),
+    "page.css": (
+        "text/css",
+        ("base.css", "sources.css", "answer.css", "lists.css", "field.css", "labelling.css", "overview.css"),
+    ),
+    "page.js": ("text/javascript", ("choose.js", "forms.js", "labelling.js")),
     "icon.svg": ("image/svg+xml", ("icon.svg",)),
 }
 

@@ -1,4 +1,4 @@
-"""Metadata, people's labels, the two queues, and what the overview counts."""
+"""Metadata, people's labels, the two queues, what the overview counts, and browsers' sessions."""
 
 import json
 from contextlib import suppress
@@ -40,6 +40,11 @@ def upgrade() -> None:
         _owner(primary_key=True),
         sa.Column("kind", sa.Text, primary_key=True),
         sa.Column("name", sa.Text, primary_key=True),
+    )
+    op.create_table(
+        "sessions",
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("ends_at", sa.BigInteger, nullable=False),
     )
     _fill_in(op.get_bind(), facets)
     op.create_index("runs_by_draw", "runs", ["draw", "seq"])
