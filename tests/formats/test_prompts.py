@@ -77,6 +77,8 @@ def test_material_is_a_document_and_the_words_around_it_are_not(given, turn):
         "Do the following:\n1. Cancel the order that was refunded.\n2. Send a receipt.",
         "Perform the following tasks:\n1. Cancel the order that was refunded.",
         "Find the cause. Report:\n- The pod that was restarted last week",
+        "Additional information: the refund was approved last week.",
+        "Write it up.\n\nUsage notes:\n- Do not repeat anything at all.",
         "Summarise my orders.\nThe last one was refunded already.",
         "<user_message>The refund was approved last week.</user_message>",
         "Look, <b>the refund was approved last week</b>!",

@@ -254,6 +254,13 @@ def test_a_subagents_prompt_is_no_evidence_and_its_tools_results_are(parent):
     assert read_runs(spans)[0].output is None
 
 
+def test_a_subagents_prompt_leaves_the_arguments_of_its_call():
+    inner = step(3, 4, "model", [say("user", GUESS)], [say("assistant", "Yes.")], 2)
+    tool = step(2, 6, "tool", {"ask": GUESS, "to": "editor"}, "Yes.")
+    [run] = read_runs([tool, inner, step(7, 8, "model", [ASK], [ANSWER])])
+    assert run.evidence[-1].arguments == '{"to": "editor"}'
+
+
 def test_one_stages_words_and_instructions_are_no_evidence_for_the_next():
     first = step(1, 2, "model", [say("system", "Guess."), ASK], [say("assistant", GUESS)])
     second = step(

@@ -4,6 +4,8 @@ A turn is a closing only if all of it plainly is. Any other word makes it a requ
 verdict.
 """
 
+# ruff: noqa: SIM905
+
 import re
 
 _FAREWELL = re.compile(
@@ -11,96 +13,12 @@ _FAREWELL = re.compile(
     r"|exit|quit|danke|dank|merci|gracias|grazie|obrigad[oa]|bedankt|спасибо)\b|谢谢|ありがとう"
 )
 _COURTESIES = frozenset(
-    [
-        "a",
-        "again",
-        "all",
-        "alright",
-        "and",
-        "anyway",
-        "appreciate",
-        "appreciated",
-        "awesome",
-        "be",
-        "beaucoup",
-        "bedankt",
-        "brilliant",
-        "bye",
-        "cheers",
-        "cool",
-        "dank",
-        "danke",
-        "day",
-        "else",
-        "everything",
-        "excellent",
-        "fine",
-        "for",
-        "good",
-        "goodbye",
-        "got",
-        "gracias",
-        "grazie",
-        "great",
-        "have",
-        "help",
-        "helpful",
-        "helps",
-        "i",
-        "is",
-        "it",
-        "lot",
-        "m",
-        "makes",
-        "many",
-        "merci",
-        "mille",
-        "much",
-        "muchas",
-        "needed",
-        "nice",
-        "no",
-        "nothing",
-        "now",
-        "obrigada",
-        "obrigado",
-        "ok",
-        "okay",
-        "perfect",
-        "really",
-        "s",
-        "sense",
-        "set",
-        "should",
-        "so",
-        "sounds",
-        "thank",
-        "thanks",
-        "that",
-        "the",
-        "this",
-        "thx",
-        "today",
-        "too",
-        "ty",
-        "understand",
-        "understood",
-        "very",
-        "vielen",
-        "was",
-        "weekend",
-        "well",
-        "with",
-        "wonderful",
-        "would",
-        "you",
-        "your",
-        "yourself",
-        "спасибо",
-        "谢谢",
-        "ありがとう",
-        "ありがとうございます",
-    ]
+    """a again all alright and anyway appreciate appreciated awesome be beaucoup bedankt brilliant bye
+    cheers cool dank danke day else everything excellent fine for good goodbye got gracias grazie great
+    have help helpful helps i is it lot m makes many merci mille much muchas needed nice no nothing now
+    obrigada obrigado ok okay perfect really s sense set should so sounds thank thanks that the this thx
+    today too ty understand understood very vielen was weekend well with wonderful would you your
+    yourself спасибо 谢谢 ありがとう ありがとうございます""".split()
 )
 # Whole clauses, since some of their words would make a request in other company.
 _FORMULA = re.compile(

@@ -35,7 +35,8 @@ def runs_of(
     The last answer is the assistant's text after its last call. If the last request has none, its run has no
     output: an earlier answer never stands in.
     """
-    events = list(without_drafts(_answers_joined(with_calls_marked(list(_chunks_joined(listed))))))
+    events = with_calls_marked(list(_chunks_joined(listed)))
+    events = list(without_drafts(_answers_joined(events) if turns == "last" else events))
     if not structured:  # Structured output quotes its evidence as the agent saw it.
         events = [replace(e, text=repr_as_json(e.text)) if isinstance(e, ToolResult) else e for e in events]
         events = list(with_prompts_sorted(events))

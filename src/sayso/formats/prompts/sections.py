@@ -1,12 +1,14 @@
 """Finds the material that a label, a heading or a lead-in opens, and where the person's words take over."""
 
+# ruff: noqa: SIM905
+
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sayso.formats.conversation.events import Passage
-from sayso.formats.prompts.marks import MATERIAL, OWN
+from sayso.formats.prompts.marks import EVERYDAY, FETCHED, MATERIAL, OWN
 
 _NAME = r"[^\W\d_][\w'-]{0,30}+(?:[ ][\w'-]{1,30}+){0,3}?"
 _LABEL = re.compile(
@@ -38,29 +40,8 @@ _FIRST_PERSON = re.compile(r"\b(?:I(?=[ '’][a-z])|[Mm]y|me|[Ii]ch|[Mm]eine?|[J
 _NOT_STATED = re.compile(r'"[^"\n]*+"|“[^”\n]{0,500}+”|(?:^|(?<=[.!?\n]))[^.!?\n]*+\?')
 _UNITS = tuple(map(re.compile, (r"\n[ \t\r]*+\n\s*+", r"\n\s*+", r"(?<=[.?!]) +")))
 _NO_MATERIAL = frozenset(
-    [
-        "the",
-        "a",
-        "an",
-        "is",
-        "are",
-        "of",
-        "to",
-        "and",
-        "see",
-        "as",
-        "in",
-        "by",
-        "that",
-        "it",
-        "order",
-        "account",
-        "situation",
-        "details",
-        "issue",
-        "problem",
-        "steps",
-    ]
+    """the a an is are of to and see as in by that it order account situation details issue problem
+    steps""".split()
 )
 _LONGEST_ASIDE = 400
 
@@ -85,7 +66,7 @@ def labelled_sections(turn: str, start: int, end: int, names: frozenset[str]) ->
     layout, at = _Layout(turn[start:end]), 0
     for label in layout.labels:
         words = _words_of(label)
-        if label.start() < at or not (label["first"] or _is_material(words, names)):
+        if label.start() < at or not (label["first"] or _is_material(words, names, layout.has_question)):
             continue
         is_numbered = bool(label["first"] or label["number"])
         opening = label.start() if is_numbered else label.end()
@@ -151,7 +132,7 @@ class _Layout:
             # A question with its answer filled in is a part of the material, as in a list of common ones.
             if not (self._is_filled_answer(label) or (after and self._is_filled_answer(after)))
         ]
-        self._has_question = bool(self._stops)
+        self.has_question = bool(self._stops)
         if self.labels and not text[self.labels[-1].end() :].strip():
             self._stops = sorted({*self._stops, self.labels[-1].start()})  # It is the cue for the reply.
 
@@ -175,13 +156,13 @@ class _Layout:
 
     def _without_aside(self, body: str, is_sure: bool) -> str:
         """A closing question, or a closing remark in the first person, is the person's own."""
-        begin, may_ask = len(body) - len(body.lstrip()), not self._has_question
+        begin, may_ask = len(body) - len(body.lstrip()), not self.has_question
         for separator in _UNITS:
             starts = [begin, *(gap.end() for gap in separator.finditer(body, begin))]
             if len(starts) == 1:
                 continue
             opens_personally, limit = _is_personal(body[: starts[1]]), len(body) - _LONGEST_ASIDE
-            if opens_personally and not is_sure and (not self._has_question or separator is _UNITS[-1]):
+            if opens_personally and not is_sure and (not self.has_question or separator is _UNITS[-1]):
                 return ""
             end = len(body)
             for start in reversed(starts[1:]):
@@ -207,12 +188,13 @@ def _is_own(words: list[str]) -> bool:
     return is_users or (bool(words) and words[-1] in asks and len(words) < 4)
 
 
-def _is_material(words: list[str], names: frozenset[str]) -> bool:
+def _is_material(words: list[str], names: frozenset[str], is_template: bool) -> bool:
     if not words or not {"for", "my", "our", "user", "customer", "example", "sample", "please"}.isdisjoint(
         words
     ):
         return False
-    return words != ["report"] and (words[-1] in MATERIAL or words[-1] in names)  # Alone, that is an order.
+    is_plain = words[-1] not in EVERYDAY or is_template or not FETCHED.isdisjoint(words)
+    return words[-1] in names or (words[-1] in MATERIAL and is_plain)
 
 
 def _names_material(sentence: str, names: frozenset[str]) -> bool:

@@ -30,7 +30,7 @@ def traces_of(spans: Iterable[Span]) -> list[tuple[str, list[Placed]]]:
 def read_trace(steps: Sequence[Placed]) -> list[Event]:
     """Return one trace's events. Of a sub-agent, only its tools' results and its documents are among them."""
     turns = [_Turn(each, read_input(each.step), _output_of(each)) for each in _speakers(steps)]
-    story, closing = Story(), list[Event]()
+    story, closing = Story(_delegated_prompts(steps)), list[Event]()
     if turns and (frame := turns[-1].placed.frame):
         story.add_history(_missing_prompts(turns, frame))
         turns, closing = _up_to_the_output(turns, frame)
@@ -74,6 +74,16 @@ def _speakers(steps: Sequence[Placed]) -> list[Placed]:
         return models
     agents = [each for each in own if each.step.kind == "other" and not each.frame]
     return [each for each in agents if each.step.output is not None] or models or agents[:1]
+
+
+def _delegated_prompts(steps: Sequence[Placed]) -> set[str]:
+    prompts: set[str] = set()
+    for each in steps:
+        if each.is_delegated and each.step.kind == "model":
+            with suppress(InputError):
+                said = read_input(each.step)
+                prompts.update(e.text.strip() for e in said if isinstance(e, Message) and e.role == "user")
+    return prompts - {""}
 
 
 def _output_of(placed: Placed) -> list[Event]:

@@ -1,7 +1,7 @@
 """Tells a trace as one conversation. Model calls repeat the history, and so do the tools' spans."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from sayso.formats.conversation.events import Event, Handover, Message, NoReply, ToolCall, ToolResult
@@ -31,7 +31,9 @@ class _Call:
 class Story:
     """A trace's events so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, delegated: Set[str]) -> None:
+        """`delegated` holds the prompts that sub-agents were given."""
+        self._delegated = delegated
         self.events: list[Event] = []
         self._counts: Counter[Hashable] = Counter()
         self._calls: defaultdict[Hashable, list[_Call]] = defaultdict(list)
@@ -125,7 +127,7 @@ class Story:
         call = _Call(asked.id or f"call_{len(self._calls['any']) + 1}", asked.tool)
         for key in (*_keys(asked), ("tool", asked.tool), "any"):
             self._calls[key].append(call)
-        self.events.append(replace(asked, id=call.id))
+        self.events.append(replace(asked, id=call.id, arguments=_without(self._delegated, asked.arguments)))
         return call
 
     def _ask(self, asked: ToolCall, known: _Call | None) -> _Call:
@@ -170,6 +172,16 @@ def _key(event: Event) -> Hashable:
     if isinstance(event, Message):
         return event.role, event.text.strip()
     return ("result", event.call_id, event.text) if isinstance(event, ToolResult) else event
+
+
+def _without(prompts: Set[str], arguments: str | None) -> str | None:
+    """A sub-agent's "Yes." must not seem to confirm what its prompt said."""
+    if not prompts or prompts.isdisjoint(_strings_in(arguments)):
+        return arguments
+    data = parse_data(arguments or "")
+    members = data.items() if isinstance(data, dict) else ()
+    rest = {key: value for key, value in members if not (isinstance(value, str) and value.strip() in prompts)}
+    return json_text(rest or None) or None
 
 
 def _strings_in(arguments: str | None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 
 from sayso.formats.conversation.events import (
     Event,
@@ -76,11 +77,20 @@ def read_message(item: Node, position: int) -> Iterator[Event]:
         arguments = item.text("arguments", "input", "action", "operation", "code") or None
         yield ToolCall(item.name("call_id"), item.name("name") or kind.removesuffix("_call"), arguments)
     elif kind == "current_time_reminder":
-        yield Message("system", f"Today's date and the time now: {item.text('current_time')}", position)
+        yield Message("system", _in_words(item.text("current_time")), position)
     elif kind == "item_reference":
         yield HIDDEN_HISTORY
     else:
         yield Unreadable(shorten(f"{kind} item"))
+
+
+def _in_words(now: str) -> str:
+    """Answers speak of today, and give its date in words."""
+    try:
+        day = datetime.fromisoformat(now)
+    except ValueError:
+        return f"The current time is {now}."
+    return f"Today is {day.day} {day:%B %Y}. The current time is {now}."
 
 
 def _read_output(item: Node) -> Iterator[Event]:
