@@ -97,7 +97,7 @@ def test_a_report_with_only_facts_is_drawn():
 
 
 def test_turns_and_structured_reach_the_reader():
-    messages = [{"role": "assistant", "content": "Which one?"}] * 2
+    messages = [{"role": "assistant", "content": "Hello!"}] * 2
     for flags, verdicts in [(["--turns", "all"], ["PASS", "PASS"]), (["--structured"], ["LOW_CONFID"])]:
         lines = check("-", "--json", *flags, rows=[messages]).stdout.splitlines()
         assert [json.loads(line)["verdict"] for line in lines] == verdicts
