@@ -3,11 +3,11 @@
 _INPUT = "run=None, /, *, answer=None, evidence=None, question=None, format=None"
 _OPTIONS = (
     "structured=..., verifier=..., timeout_ms=..., model=..., strict=..., locale=..., compose=..., "
-    "rewrite=..., limits=..., store=..., metadata=..."
+    "rewrite=..., limits=..., store=..., metadata=..., calibration=..."
 )
 _CHECK = (
     f"{_INPUT}, structured=False, verifier='local', timeout_ms=30_000, model=None, strict=None, locale=None, "
-    "compose=None, rewrite=None, limits=None, store=None, metadata=None"
+    "compose=None, rewrite=None, limits=None, store=None, metadata=None, calibration=None"
 )
 _STREAM = "run=None, /, *, evidence=None, question=None, format=None, " + _OPTIONS
 _RETRY = f"produce, /, *, retries=2, format=None, {_OPTIONS}"
@@ -38,6 +38,7 @@ PYTHON = {
         "InputError",
         "VerifierUnavailableError",
     ],
+    "sayso.calibration": ["read_calibration(path, verifier_id, version)", "Calibration: threshold version"],
     "sayso.compose": [
         "ComposeOptions(*, withheld_notice=..., unverified_notice=..., rejected_notice=..., placeholder=..., "
         "lead_in=..., cite=False)",
@@ -169,13 +170,15 @@ _BATCH = "--json --from=json|csv --output= -o= --resume --cluster= --store="
 COMMANDS = {
     "": "--version",
     "check": f"{_TUNING} {_BATCH} --verifier= --strict --structured --turns=last|all --format= --html= "
-    "--fail-on=low-confid|reject|never --rewrite= --answer= --evidence=... --question=",
+    "--fail-on=low-confid|reject|never --rewrite= --answer= --evidence=... --question= "
+    "--calibration= --metadata=...",
     "fields": f"{_TUNING} {_BATCH} --verifier=... --source=... --csv",
     "eval": f"{_TUNING} --verifier=... --strict --structured --reports= --split=fit|held-out --limit= "
-    "--seed= --from=json|csv --json --mistakes= --plot=",
+    "--seed= --from=json|csv --json --mistakes= --plot= "
+    "--store= --calibration= --results= --compare= --min-passed= --min-caught=",
     "serve": f"{_TUNING} --verifier=... --strict --host= --port= --store= --token= --allow-host=... "
-    "--concurrency= --queue= --max-body-mb=",
-    "mcp": f"{_TUNING} --verifier= --strict --store=",
+    "--concurrency= --queue= --max-body-mb= --calibration=",
+    "mcp": f"{_TUNING} --verifier= --strict --store= --calibration=",
     "records validate": "--json",
     "records export": "--store=",
     "records import": "--store= --json",

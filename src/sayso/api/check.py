@@ -33,6 +33,7 @@ def check(
     timeout_ms: float = DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
     model: str | PathLike[str] | None = None,
     strict: bool | None = None,
+    calibration: str | PathLike[str] | None = None,
     locale: str | None = None,
     compose: ComposeOptions | None = None,
     rewrite: Rewrite | None = None,
@@ -44,7 +45,8 @@ def check(
 
     Give a run, a row or a list of messages, or else `answer` and `evidence`. `format` overrides recognition
     by shape. With `structured`, the answer is read as Executor output. `verifier` is a name, `module:attr` or
-    a verifier; `model`, `strict` and `locale` go to its constructor. `timeout_ms` bounds each call to it.
+    a verifier; `model`, `strict`, `calibration` and `locale` go to its constructor, and `timeout_ms` bounds
+    each call to it.
     `rewrite` is `llm` or a function that smooths the composed answer; its text is shown only if it passes.
     With `store`, the report is committed there before it is returned, with its run and the run's `metadata`.
 
@@ -56,7 +58,9 @@ def check(
     check_store(store)
     metadata = check_metadata(metadata)
     to_check = read_run(run, answer, evidence, question, structured=structured, format=format, limits=limits)
-    chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
+    chosen = load_verifier(
+        verifier, model=model, strict=strict or None, calibration=calibration, locale=locale
+    )
     rewriter = load_rewriter(rewrite, verifier, chosen)
     report = run_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
     if rewriter is not None:
@@ -78,6 +82,7 @@ async def acheck(
     timeout_ms: float = DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
     model: str | PathLike[str] | None = None,
     strict: bool | None = None,
+    calibration: str | PathLike[str] | None = None,
     locale: str | None = None,
     compose: ComposeOptions | None = None,
     rewrite: Rewrite | None = None,
@@ -94,7 +99,9 @@ async def acheck(
     to_check = await to_thread(
         read_run, run, answer, evidence, question, structured=structured, format=format, limits=limits
     )
-    chosen = await to_thread(load_verifier, verifier, model=model, strict=strict or None, locale=locale)
+    chosen = await to_thread(
+        load_verifier, verifier, model=model, strict=strict or None, calibration=calibration, locale=locale
+    )
     rewriter = None if rewrite is None else await to_thread(load_rewriter, rewrite, verifier, chosen)
     report = await arun_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
     if rewriter is not None:

@@ -22,6 +22,7 @@ class CheckOptions(TypedDict, total=False):
     timeout_ms: float
     model: str | PathLike[str] | None
     strict: bool | None
+    calibration: str | PathLike[str] | None
     locale: str | None
     compose: ComposeOptions | None
     rewrite: Rewrite | None
@@ -44,6 +45,7 @@ def check_options(options: CheckOptions) -> None:
         named,
         model=options.get("model"),
         strict=options.get("strict") or None,
+        calibration=options.get("calibration"),
         locale=options.get("locale"),
     )
     load_rewriter(options.get("rewrite"), named, verifier)

@@ -55,6 +55,7 @@ class AnswerStream:
             options.get("verifier", DEFAULT_VERIFIER),
             model=options.get("model"),
             strict=options.get("strict") or None,
+            calibration=options.get("calibration"),
             locale=options.get("locale"),
         )
         profile = profile_of(verifier)

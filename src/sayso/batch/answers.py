@@ -20,6 +20,7 @@ from sayso.formats.kinds import check_format
 from sayso.formats.rows.answer_columns import AnswerColumns
 from sayso.gate import Report, Run, Verdict, run_gate
 from sayso.gate.calls import OnProgress, profile_of
+from sayso.gate.usage import second_opinions, share_sent
 from sayso.records import InputError, check_timeout, identify
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class AnswerJob:
     timeout_ms: float
     model: str | None = None
     strict: bool = False
+    calibration: str | None = None
     locale: str | None = None
     rewrite: str | None = None
     structured: bool = False
@@ -87,14 +89,19 @@ class AnswerJob:
             store.add_report(report, with_metadata(result.row.value, self.metadata))
 
     def _loaded(self) -> tuple[Any, object | None]:
-        return _load(self.verifier, self.model, self.strict, self.locale, self.rewrite)
+        return _load(self.verifier, self.model, self.strict, self.calibration, self.locale, self.rewrite)
 
 
 @cache
 def _load(
-    name: str, model: str | None, strict: bool, locale: str | None, rewrite: str | None
+    name: str,
+    model: str | None,
+    strict: bool,
+    calibration: str | None,
+    locale: str | None,
+    rewrite: str | None,
 ) -> tuple[Any, object | None]:
-    verifier = load_verifier(name, model=model, strict=strict or None, locale=locale)
+    verifier = load_verifier(name, model=model, strict=strict or None, calibration=calibration, locale=locale)
     return verifier, load_rewriter(rewrite, name, verifier)
 
 
@@ -107,10 +114,12 @@ class AnswerSummary:
         self._labels: Counter[str] = Counter()
         self._unchecked: Counter[str] = Counter()
         self._tools = Names()
+        self._sent: Counter[str] = Counter()
 
     def add(self, item: Run, line: Line) -> None:
         self.total += 1
         self.verdicts[line["verdict"]] += 1
+        self._sent += second_opinions(line)
         found = line["self_evaluation"]
         self._labels.update(check["verification"] for check in found["claim_checks"])
         self._unchecked.update(claim["reason"] for claim in found["unchecked"])
@@ -128,5 +137,7 @@ class AnswerSummary:
         yield f"Abstentions: {listed(abstentions.most_common())}"
         if not_asked:
             yield f"Stopped by the Gatekeeper: {counted(not_asked, 'claim')}"
+        if self._sent:
+            yield share_sent(self._sent)
         if self._tools:
             yield f"Tools most often contradicted: {self._tools}"

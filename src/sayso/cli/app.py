@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from sayso import __version__
+from sayso.cli.calibrate import calibrate
 from sayso.cli.check import check
 from sayso.cli.evaluate import evaluate
 from sayso.cli.fields import fields
@@ -12,6 +13,7 @@ from sayso.cli.hook import HookCommand, hook
 from sayso.cli.mcp import mcp
 from sayso.cli.records import records
 from sayso.cli.serve import serve
+from sayso.cli.tune import tune
 
 app = typer.Typer(
     add_completion=False,
@@ -40,6 +42,8 @@ def _root(
 app.command()(check)
 app.command()(fields)
 app.command("eval")(evaluate)
+app.command()(calibrate)
+app.command()(tune)
 app.command(cls=HookCommand)(hook)
 app.command()(mcp)
 app.add_typer(records, name="records")

@@ -58,6 +58,7 @@ def check(
     ] = "low-confid",
     model: options.Model = None,
     strict: options.Strict = False,
+    calibration: options.Calibration = None,
     locale: options.Locale = None,
     rewrite: Annotated[
         str | None,
@@ -85,6 +86,7 @@ def check(
             timeout_ms=timeout_ms,
             model=model,
             strict=strict,
+            calibration=calibration,
             locale=locale,
             rewrite=rewrite,
             structured=structured,
@@ -95,7 +97,9 @@ def check(
         )
         with optional_store(store) as kept, html_file(html) as page:
             batch = Batch(output=output, resume=resume, cluster=cluster, store=kept)
-            paths = batch.input_files(files or (), filter(None, [answer, *(evidence or ()), html]))
+            paths = batch.input_files(
+                files or (), filter(None, [answer, *(evidence or ()), html, calibration])
+            )
             if answer:
                 rows = job.runs_in([read_plain(answer, evidence or (), question, job.limits)])
             else:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -10,15 +10,18 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from sayso.batch.counts import counted
 from sayso.batch.private import make_private, owner_only
-from sayso.cli.evaluate_view import draw_file, draw_mean
+from sayso.cli.evaluate_view import draw_comparison, draw_file, draw_mean
 from sayso.cli.session import Session
-from sayso.cli.terminal import warn
-from sayso.evaluation.labelled import is_array_of_rows
+from sayso.cli.terminal import one_line, warn
+from sayso.evaluation.comparison import Results, compare
+from sayso.evaluation.labelled import is_array_of_rows, name_of
 from sayso.evaluation.plot import draw_trade_off
 from sayso.evaluation.reporter import Reporter
 from sayso.evaluation.scoreboard import Scoreboard, mean_over_files
 from sayso.evaluation.selection import Selection
+from sayso.evaluation.split import document_digest
 from sayso.evaluation.stored import StoredReports
 from sayso.evaluation.truth import read_truth
 from sayso.formats import Row, read_rows
@@ -26,23 +29,49 @@ from sayso.formats.files.reading import files_in
 from sayso.records import InputError
 
 
-def check_outputs(inputs: Sequence[str], mistakes: Path | None, plot: Path | None) -> None:
-    """Raise `InputError`, before any work, for an output that cannot be written or would replace an input."""
-    if plot and plot.suffix.lower() != ".svg":
+def sources_of(files: Sequence[str] | None, store: str | None) -> list[str]:
+    """Raises `InputError` if there is none."""
+    if not files and not store:
+        raise InputError("name a file of labelled rows (- is standard input), or a store")
+    return list(dict.fromkeys([*(files or ()), *filter(None, [store])]))
+
+
+def check_outputs(inputs: Sequence[str], outputs: Mapping[str, Path | None]) -> None:
+    """`check_output` for each, by its option."""
+    if (plot := outputs["--plot"]) and plot.suffix.lower() != ".svg":
         raise InputError(f"--plot draws SVG, so its file must end in .svg: {plot}")
-    if plot and mistakes and os.path.realpath(plot) == os.path.realpath(mistakes):
-        raise InputError("--plot and --mistakes name the same file")
-    for path in filter(None, [mistakes, plot]):
-        if str(path) == "-":
-            raise InputError("--mistakes takes a file: standard output holds the figures")
-        if os.path.exists(path) and any(
-            os.path.exists(name) and path.samefile(name) for name in files_in(inputs)
-        ):
-            raise InputError(f"{path} is also an input, and would be overwritten")
-        if os.path.isdir(path) or not os.path.isdir(path.parent):
-            raise InputError(f"{path} cannot be written: it must be a file in a folder that exists")
-        if not os.access(path if os.path.exists(path) else path.parent, os.W_OK):
-            raise InputError(f"{path} cannot be written: permission denied")
+    taken: dict[str, str] = {}
+    for option, path in outputs.items():
+        if path:
+            if (other := taken.setdefault(os.path.realpath(path), option)) != option:
+                raise InputError(f"{other} and {option} name the same file")
+            check_output(inputs, path, option)
+
+
+def check_output(inputs: Sequence[str], path: Path, option: str) -> None:
+    """Raise `InputError`, before any work, for an output that cannot be written or would replace an input."""
+    if str(path) == "-":
+        raise InputError(f"{option} takes a file: standard output holds the figures")
+    files = (name.removeprefix("sqlite:///") for name in files_in(inputs))
+    if os.path.exists(path) and any(os.path.exists(name) and path.samefile(name) for name in files):
+        raise InputError(f"{path} is also an input, and would be overwritten")
+    if os.path.isdir(path) or not os.path.isdir(path.parent):
+        raise InputError(f"{path} cannot be written: it must be a file in a folder that exists")
+    if not os.access(path if os.path.exists(path) else path.parent, os.W_OK):
+        raise InputError(f"{path} cannot be written: permission denied")
+
+
+def load_results(path: str) -> Results:
+    """Read what `--results` wrote. Raises `InputError`."""
+    results = Results()
+    for row in read_rows([path]):
+        try:
+            if row.error:
+                raise InputError(row.error)
+            results.add_stored(row.value)
+        except InputError as error:
+            raise InputError(f"{row.place}: {error}. --compare takes a file that --results wrote") from None
+    return results
 
 
 def load_reports(path: str, session: Session) -> StoredReports:
@@ -72,6 +101,9 @@ class Evaluation:
     reporter: Reporter
     selection: Selection
     as_json: bool
+    tuned_on: frozenset[str] = frozenset()
+    results: Results | None = None
+    """Where each row's result goes, if it is wanted."""
     _boards: list[Scoreboard] = field(default_factory=list)
     _figures: list[dict[str, Any]] = field(default_factory=list)
 
@@ -88,10 +120,43 @@ class Evaluation:
         if plot:
             self._draw(plot)
 
+    def write_results(self, path: Path) -> None:
+        if self.results and self.results.rows:
+            with _writing(path, is_private=True) as out:
+                out.writelines(
+                    f"{json.dumps(each.model_dump())}\n".encode() for each in self.results.rows.values()
+                )
+
+    def show_comparison(self, earlier: Results, name: str) -> None:
+        """Raises `InputError` if there is nothing to compare."""
+        found = compare(earlier, self.results or Results())
+        if not found["rows"]:
+            raise InputError(f"{name} has none of these rows, so nothing was compared")
+        self._show({"comparison": found}, draw_comparison(found, name))
+
+    def meets(self, least_passed: float | None, least_caught: float | None) -> bool:
+        """Name each file that falls short. Raises `InputError` if one has no rows to hold to a minimum."""
+        wanted = [
+            ("--min-passed", least_passed, "true", "passed"),
+            ("--min-caught", least_caught, "faulty", "caught"),
+        ]
+        is_met = True
+        for figures in self._figures:
+            for option, least, kind, verb in wanted:
+                if least is None:
+                    continue
+                share, file = (figures["labelled"] or {}).get(f"{kind}_{verb}"), one_line(figures["file"])
+                if share is None:
+                    raise InputError(f"{option} cannot be judged: {file} has no {kind} row with a label")
+                if share < least:
+                    is_met = False
+                    warn(f"{file}: {share:.2%} of {kind} rows {verb}, which is short of {option} {least:g}")
+        return is_met
+
     def _score(self, file: str, mistakes: IO[bytes] | None) -> Scoreboard:
-        board = Scoreboard("standard input" if file == "-" else file, self.selection.seed)
+        board = Scoreboard(name_of(file), self.selection.seed)
         files = list(files_in([file]))
-        progress = self.session.track(files)
+        progress, seen = self.session.track(files), 0
         for row in self.selection.apply(self.read(files)):
             try:
                 if row.error:
@@ -103,11 +168,16 @@ class Evaluation:
                 continue
             finally:
                 progress.advance(row)
+            seen += bool(self.tuned_on) and document_digest(row.value).hex() in self.tuned_on
+            if self.results and board.last:
+                self.results.add(row, board.last)
             if mistake and mistakes:
                 place = {"file": row.source, "line": row.line} | ({"item": row.item} if row.item else {})
                 line = json.dumps(place | mistake, ensure_ascii=False) + "\n"
                 mistakes.write(line.encode(errors="backslashreplace"))
         progress.hide()
+        if seen:
+            warn(f"{board.file}: the model was tuned on {counted(seen, 'row')} of these, which flatters it")
         return board
 
     def _finish(self, board: Scoreboard) -> None:

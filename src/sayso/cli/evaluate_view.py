@@ -5,22 +5,26 @@ from typing import Any
 
 from sayso.batch.counts import counted
 from sayso.cli.terminal import one_line
+from sayso.gate.usage import share_sent
 
 Figures = Mapping[str, Any]
 _PASS_RATES = (0.99, 0.95, 0.9, 0.8, 0.7, 0.5)
+_CHANGES_SHOWN = 20
 
 
 def draw_file(figures: Figures) -> str:
     """One file's counts and figures, with what its abstentions did to them."""
     lines = list(_heading(figures))
     if figures["labelled"]:
-        lines += ["", *_classes(figures["labelled"]), "", *_table(list(_scores(figures["labelled"])), left=2)]
+        lines += ["", *_classes(figures["labelled"]), "", *table(list(_scores(figures["labelled"])), left=2)]
     if figures["cases"]:
-        lines += ["", *_table(list(_cases(figures["cases"])), left=2)]
+        lines += ["", *table(list(_cases(figures["cases"])), left=2)]
+    if figures["claims"]:
+        lines += ["", *_claims(figures["claims"])]
     if figures["abstentions"]["reasons"]:
         lines += ["", *_abstentions(figures)]
     if figures["trade_off"] and len(points := _points(figures["trade_off"])) > 1:
-        lines += ["", *_table([("Trade-off", "true passed", "faulty caught"), *points])]
+        lines += ["", *table([("Trade-off", "true passed", "faulty caught"), *points])]
     return "\n".join([*lines, ""])
 
 
@@ -32,7 +36,31 @@ def draw_mean(files: Sequence[Figures], mean: Figures) -> str:
             abstained = _percent(file["abstentions"]["rows"] / file["rows"])
             rows.append(_summary(one_line(file["file"]), file["labelled"], abstained))
     rows.append(_summary(f"Mean of {len(mean['files'])} files", mean, ""))
-    return "\n".join(_table(rows, indent=""))
+    return "\n".join(table(rows, indent=""))
+
+
+def draw_comparison(found: Figures, earlier: str) -> str:
+    """The rows that changed, the broken ones first."""
+    changes = f"{len(found['fixed']):,} fixed, {len(found['broken']):,} broken"
+    lines = [f"Against {one_line(earlier)}: {counted(found['rows'], 'row')} in both, {changes}"]
+    if found["only_before"] or found["only_now"]:
+        lines.append(f"  Not compared: {found['only_before']:,} only there, {found['only_now']:,} only here")
+    for kind in ("broken", "fixed"):
+        for row in found[kind][:_CHANGES_SHOWN]:
+            change = f"{row['before']} -> {row['now']}"
+            lines.append(
+                f"  {kind:6}  {change:20}  {one_line(row['id'], 40)}  {one_line(row['text'], 60)}".rstrip()
+            )
+        if (more := len(found[kind]) - _CHANGES_SHOWN) > 0:
+            lines.append(f"  and {more:,} more {kind}; --json lists them all")
+    return "\n".join(lines)
+
+
+def _claims(claims: Figures) -> Iterator[str]:
+    rows = [["Labelled one by one", "claims", "passed", "flagged", "abstained"]]
+    for name in ("true", "faulty"):
+        rows.append([f"{name.title()} claims", *(f"{claims[name][column]:,}" for column in rows[0][1:])])
+    return table(rows)
 
 
 def _summary(name: str, figures: Figures, abstained: str) -> tuple[str, str, str, str, str, str, str]:
@@ -52,6 +80,8 @@ def _heading(figures: Figures) -> Iterator[str]:
         about.append(f"sampled with seed {figures['seed']}")
     if figures["bad_rows"]:
         about.append(f"{counted(figures['bad_rows'], 'bad row')} left out")
+    if figures["partly_labelled"]:
+        about.append(f"{figures['partly_labelled']:,} with labels on some claims only")
     if figures["stored_reports"]:
         about.append(f"{figures['stored_reports']:,} from stored reports")
     if figures["facts_only"]:
@@ -61,20 +91,24 @@ def _heading(figures: Figures) -> Iterator[str]:
     yield "  " + ", ".join(about)
     if figures["verifiers"]:
         yield "  Checked by " + one_line(", ".join(figures["verifiers"]), 200)
+    if figures["second_opinions"]:
+        yield "  " + share_sent(figures["second_opinions"])
+    if figures["not_sampled"]:
+        yield f"  {figures['not_sampled']:,} not from the random queue, so these rates may be biased"
 
 
 def _classes(labelled: Figures) -> Iterator[str]:
     rows = [["", "rows", "passed", "flagged", "abstained"]]
     for name in ("true", "faulty"):
         rows.append([f"{name.title()} rows", *(f"{labelled[name][column]:,}" for column in rows[0][1:])])
-    return _table(rows)
+    return table(rows)
 
 
 def _scores(labelled: Figures) -> Iterator[tuple[str, str]]:
     true, faulty = labelled["true"], labelled["faulty"]
-    yield "True rows passed", _part(true["passed"], true["rows"])
-    yield "Faulty rows caught", _part(faulty["flagged"], faulty["rows"])
-    yield "True rows rejected", _part(true["rejected"], true["rows"])
+    yield "True rows passed", part(true["passed"], true["rows"])
+    yield "Faulty rows caught", part(faulty["flagged"], faulty["rows"])
+    yield "True rows rejected", part(true["rejected"], true["rows"])
     if labelled["balanced_accuracy"] is None:
         about = "needs both true and faulty rows"
     elif labelled["interval"] is None:
@@ -94,12 +128,12 @@ def _scores(labelled: Figures) -> Iterator[tuple[str, str]]:
 
 def _cases(cases: Figures) -> Iterator[tuple[str, str]]:
     name = "Results right" if cases["field_rows"] else "Verdicts right"
-    yield name, _part(cases["right"], cases["rows"])
+    yield name, part(cases["right"], cases["rows"])
     if cases["matched_by_abstaining"]:
         yield "", f"not counted: {cases['matched_by_abstaining']:,} that matched only by abstaining"
     if cases["labels"]:
-        yield "Labels right", _part(cases["labels_right"], cases["labels"])
-    yield "False cases passed", _part(cases["false_passed"], cases["false_rows"])
+        yield "Labels right", part(cases["labels_right"], cases["labels"])
+    yield "False cases passed", part(cases["false_passed"], cases["false_rows"])
 
 
 def _abstentions(figures: Figures) -> Iterator[str]:
@@ -126,7 +160,7 @@ def _points(trade_off: Figures) -> list[tuple[str, str, str]]:
     return [(name, _percent(p["true_passed"]), _percent(p["faulty_caught"])) for name, p in named.items()]
 
 
-def _table(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "  ") -> Iterator[str]:
+def table(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "  ") -> Iterator[str]:
     """Line up columns without ever cutting a cell. The first `left` columns are aligned left."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
@@ -134,7 +168,7 @@ def _table(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "  ") -> 
         yield (indent + "  ".join(cells)).rstrip()
 
 
-def _part(part: int, whole: int) -> str:
+def part(part: int, whole: int) -> str:
     return f"{_percent(part / whole)} ({part:,} of {whole:,})" if whole else "n/a (no such rows)"
 
 

@@ -35,6 +35,7 @@ def hook(
     timeout_ms: options.TimeoutMs = options.DEFAULT_TIMEOUT_MS,
     model: options.Model = None,
     strict: options.Strict = False,
+    calibration: options.Calibration = None,
     locale: options.Locale = None,
 ) -> None:
     """Be a coding agent's Stop hook: send it back once when it claims what its commands did not show.
@@ -51,7 +52,9 @@ def hook(
         if not is_due(request):
             return
         with redirect_stdout(sys.stderr):  # Standard output is the protocol's, and a verifier may print.
-            chosen = load_verifier(verifier, model=model, strict=strict or None, locale=locale)
+            chosen = load_verifier(
+                verifier, model=model, strict=strict or None, calibration=calibration, locale=locale
+            )
             run = read_stop(request)
             if not str(run.output or "").strip():
                 return

@@ -24,6 +24,7 @@ def mcp(
     timeout_ms: options.TimeoutMs = options.DEFAULT_TIMEOUT_MS,
     model: options.Model = None,
     strict: options.Strict = False,
+    calibration: options.Calibration = None,
     locale: options.Locale = None,
 ) -> None:
     """Serve tools to an MCP client over standard input and output.
@@ -43,7 +44,9 @@ def mcp(
                 from sayso.store import Store
 
                 check_timeout(timeout_ms)
-                chosen, *for_fields = load_verifiers(names, model=model, strict=strict or None, locale=locale)
+                chosen, *for_fields = load_verifiers(
+                    names, model=model, strict=strict or None, calibration=calibration, locale=locale
+                )
                 opened = stack.enter_context(Store(store, create=False)) if store else None
         except (SaysoError, ModuleNotFoundError) as error:
             warn(str(error))

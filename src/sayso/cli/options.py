@@ -36,6 +36,18 @@ Model = Annotated[
     str | None, typer.Option(metavar="FOLDER|NAME", help="The verifier's model, in a folder or on the hub.")
 ]
 Strict = Annotated[bool, typer.Option("--strict", help="Have the verifier demand more before it confirms.")]
+Calibration = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Use the threshold that `sayso calibrate` wrote here.")
+]
 Locale = Annotated[
     str | None, typer.Option(metavar="TAG", help="How to read ambiguous numbers and dates, such as de_DE.")
 ]
+Structured = Annotated[bool, typer.Option("--structured", help="Read each answer as Executor V2 output.")]
+
+Labelled = Annotated[list[str] | None, typer.Argument(metavar="FILE", help=f"{TABLES_HELP} Or a store.")]
+LabelledStore = Annotated[
+    str | None, typer.Option("--store", metavar="PATH|URL", help="Read this store's labelled answers.")
+]
+Split = Annotated[Literal["fit", "held-out"] | None, typer.Option(help="Use one half of the documents.")]
+Limit = Annotated[int | None, typer.Option(metavar="N", min=1, help="Use a seeded sample of N rows.")]
+LearningVerifier = Annotated[str, typer.Option(metavar="NAME|module:attr", help="local, or your own.")]

@@ -41,6 +41,7 @@ def serve(
     max_body_mb: Annotated[int, typer.Option(metavar="N", min=1, help="The largest request, in MiB.")] = 32,
     model: options.Model = None,
     strict: options.Strict = False,
+    calibration: options.Calibration = None,
     locale: options.Locale = None,
 ) -> None:
     """Serve the checks over HTTP, keep every result, and give reviewers a page."""
@@ -61,7 +62,9 @@ def serve(
         if token and len(token) < _SHORTEST_GOOD_TOKEN:
             warn("the token is short enough to guess; `openssl rand -hex 32` makes a good one")
         with listening.bind(host, port, has_token=bool(token)) as bound:
-            verifiers = Verifiers(verifier or (), model=model, strict=strict or None, locale=locale)
+            verifiers = Verifiers(
+                verifier or (), model=model, strict=strict or None, calibration=calibration, locale=locale
+            )
             with Store(store) as opened:
                 _start_log()
                 bound.listen()

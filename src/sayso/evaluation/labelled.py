@@ -1,6 +1,8 @@
 """Reads labelled rows: whatever `check` or `fields` reads, with the columns that say what is right."""
 
+import os
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +12,11 @@ from sayso.formats.files.columns import letters
 from sayso.formats.files.reading import ReadAs
 from sayso.formats.rows.answer_columns import ANSWERS, AnswerColumns, is_blank, nested_cell
 from sayso.formats.rows.field_columns import FieldColumns
+from sayso.records import SaysoError
 
 _NESTED = (
     "expect",
+    "claim_labels",
     "spans",
     "span",
     "report",
@@ -25,9 +29,50 @@ _KEYS = {letters(key): key for key in ("label", "kind", "verdict", "original_ans
 
 
 def read_labelled(files: Sequence[str], *, read_as: ReadAs | None, locale: str | None) -> Iterator[Row]:
-    """Stream the rows of files that make up one data set."""
+    """Stream the rows of the files and stores that make up one data set."""
     columns = _LabelledColumns(AnswerColumns(), FieldColumns(locale))
-    return read_rows(files, unpack=is_array_of_rows, columns=columns, read_as=read_as)
+    for file in files:
+        if _is_store(file):
+            yield from _rows_of_store(file)
+        else:
+            yield from read_rows([file], unpack=is_array_of_rows, columns=columns, read_as=read_as)
+
+
+def name_of(file: str) -> str:
+    """What to call a file or store. A URL's password is left out."""
+    if _is_url(file):
+        from sayso.store.database import connect
+
+        return connect(file, create=False).name
+    return "standard input" if file == "-" else file
+
+
+def _is_url(file: str) -> bool:
+    return ("://" in file or "password=" in file) and not os.path.exists(file)
+
+
+def _is_store(file: str) -> bool:
+    if os.path.isfile(file):
+        with suppress(OSError), open(file, "rb") as stream:
+            return stream.read(16) == b"SQLite format 3\0"
+    return _is_url(file)
+
+
+def _rows_of_store(location: str) -> Iterator[Row]:
+    from sayso.store import Store
+
+    name = name_of(location)
+    try:
+        with Store(location, create=False) as store:
+            rows = list(store.labelled_rows())
+    except SaysoError as error:
+        yield Row(name, None, error=str(error))
+        return
+    if not rows:
+        yield Row(name, None, error="holds no labelled answer; label some on the review page")
+    for number, row in enumerate(rows, 1):
+        size = os.path.getsize(location) // len(rows) if os.path.isfile(location) else 0
+        yield Row(name, None, row, item=number, size=size)
 
 
 def is_array_of_rows(value: object) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from sayso.api.check import check
 from sayso.api.fields import DEFAULT_FIELD_VERIFIERS, load_field_verifiers
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
+from sayso.evaluation.examples import run_of
 from sayso.evaluation.stored import StoredReports, carried_report, require_matching_records
 from sayso.evaluation.truth import is_field_row
 from sayso.formats.limits import Limits, check_nesting
@@ -51,9 +52,8 @@ class Reporter:
             report = proposal.verified(chosen, timeout_ms=self.timeout_ms).to_dict()
         else:
             report = check(
-                row,
+                run_of(row, structured=self.structured, limits=self.limits),
                 verifier=chosen,
-                structured=self.structured,
                 timeout_ms=self.timeout_ms,
                 limits=self.limits,
             ).to_dict()

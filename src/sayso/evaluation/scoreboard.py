@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from sayso.evaluation.cases import Case, case_figures
+from sayso.evaluation.claim_labels import ClaimResult, claim_figures, claim_results, read_claim_labels
 from sayso.evaluation.figures import LabelledRow, interval, label_figures, resample, share
 from sayso.evaluation.mistakes import describe_mistake, name_mistake
 from sayso.evaluation.outcomes import answer_outcome, field_outcome, findings_of
-from sayso.evaluation.split import document_digest
+from sayso.evaluation.split import document_digest, stored_run
 from sayso.evaluation.tradeoff import trade_off
 from sayso.evaluation.truth import Expectation, Label, is_field_row
+from sayso.gate.usage import second_opinions
 
 _AVERAGED = ("true_passed", "faulty_caught", "true_rejected", "balanced_accuracy", "f1", "f1_flag_everything")
 
@@ -27,6 +29,11 @@ class Scoreboard:
         self.bad_rows = 0
         self.labelled: list[LabelledRow] = []
         self._cases: list[Case] = []
+        self.last: LabelledRow | Case | None = None
+        """The row that was added last, unless only its claims have labels."""
+        self._claims: list[ClaimResult] = []
+        self._counts: Counter[str] = Counter()
+        self._sent: Counter[str] = Counter()
         self._kinds: dict[str, Counter[str]] = {}
         self._verifiers: dict[str, None] = {}
         self._seconds: list[float] = []
@@ -34,7 +41,7 @@ class Scoreboard:
     def add(
         self,
         row: Mapping[str, Any],
-        truth: Label | Expectation,
+        truth: Label | Expectation | None,
         report: Mapping[str, Any],
         seconds: float | None = None,
     ) -> dict[str, Any] | None:
@@ -43,32 +50,39 @@ class Scoreboard:
         Raises `InputError`, and adds nothing, where the report cannot be read.
         """
         outcome = field_outcome(report) if is_field_row(row) else answer_outcome(report)
-        scored: LabelledRow | Case
+        self._claims += [] if is_field_row(row) else claim_results(read_claim_labels(row), report)
+        scored: LabelledRow | Case | None = None
         if isinstance(truth, Label):
             self.labelled.append(scored := LabelledRow(document_digest(row), truth, outcome))
-        else:
+        elif truth:
             self._cases.append(scored := Case(truth, outcome))
-        if isinstance(row.get("kind"), str):
+        self.last = scored
+        self._sent.update(second_opinions(report))
+        self._counts["partly_labelled"] += scored is None
+        self._counts["not_sampled"] += bool(stored_run(row)) and row.get("queue") != "random"
+        if scored and isinstance(row.get("kind"), str):
             self._kinds.setdefault(row["kind"], Counter()).update(rows=1, right=int(scored.right))
         if seconds is not None:
             self._seconds.append(seconds)
         for said in report["verifications"] if is_field_row(row) else [findings_of(report)]:
             if isinstance(named := said.get("verifier"), Mapping):
                 self._verifiers[f"{named.get('id')} {named.get('version')}"] = None
-        if mistake := name_mistake(scored):
+        if scored and (mistake := name_mistake(scored)):
             return {"id": row.get("id"), "mistake": mistake, **describe_mistake(row, scored, report)}
         return None
 
     def figures(self) -> dict[str, Any]:
         """Return the file's figures as JSON data. A section that has no rows is None."""
         outcomes = [row.outcome for row in self.labelled] + [case.outcome for case in self._cases]
-        labelled = self.labelled
+        labelled, rows = self.labelled, len(outcomes) + self._counts["partly_labelled"]
         return {
             "file": self.file,
             "verifiers": list(self._verifiers),
-            "rows": len(outcomes),
+            "rows": rows,
+            "partly_labelled": self._counts["partly_labelled"],
+            "not_sampled": self._counts["not_sampled"],
             "bad_rows": self.bad_rows,
-            "stored_reports": len(outcomes) - len(self._seconds),
+            "stored_reports": rows - len(self._seconds),
             "facts_only": sum(outcome.facts_only for outcome in outcomes),
             "rows_per_second": share(len(self._seconds), sum(self._seconds)),
             "abstentions": {
@@ -78,6 +92,8 @@ class Scoreboard:
             },
             "labelled": label_figures(labelled, resample(labelled, self.seed)) if labelled else None,
             "cases": case_figures(self._cases) if self._cases else None,
+            "claims": claim_figures(self._claims) if self._claims else None,
+            "second_opinions": dict(self._sent) if +self._sent else None,
             "by_kind": {kind: dict(counts) for kind, counts in sorted(self._kinds.items())},
             "trade_off": trade_off(labelled),
         }

@@ -22,6 +22,8 @@ def document_key(row: Mapping[str, Any]) -> str:
         # As text, so that a table and its JSON twin are split alike.
         if name := json_text(row.get(key)).strip():
             return json.dumps({key: name})
+    if (run := stored_run(row)) and (key_of_run := _key_of(run)):
+        return key_of_run
     if "evidence" in row:
         return json.dumps(row["evidence"])
     if isinstance(row.get("messages"), list):
@@ -31,6 +33,27 @@ def document_key(row: Mapping[str, Any]) -> str:
     if any(row.get(key) for key in _RUN_EVIDENCE):
         return json.dumps([row.get(key) for key in _RUN_EVIDENCE])
     return json.dumps(row["id"] if row.get("id") is not None else row)
+
+
+def stored_run(row: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    """Return the run of a row that came from a store."""
+    run = row.get("run")
+    return (
+        run
+        if isinstance(run, Mapping) and "output" in run and isinstance(run.get("evidence"), list)
+        else None
+    )
+
+
+def _key_of(run: Mapping[str, Any]) -> str | None:
+    """Its documents if it called no tool. Otherwise the first paragraph of the user's turns."""
+    pieces = [
+        (each.get("kind"), str(each.get("text"))) for each in run["evidence"] if isinstance(each, Mapping)
+    ]
+    documents = [text for kind, text in pieces if kind == "document"]
+    if documents and all(kind != "invocation" for kind, _ in pieces):
+        return json.dumps(documents)
+    return next((json.dumps([text.partition("\n\n")[0]]) for kind, text in pieces if kind == "user"), None)
 
 
 def document_digest(row: Mapping[str, Any]) -> bytes:

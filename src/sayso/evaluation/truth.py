@@ -5,12 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from sayso.evaluation.split import stored_run
 from sayso.formats.rows.field_rows import row_key
 from sayso.gate.gatekeeper import shorten
 from sayso.gate.port import Span, Verdict, Verification
 from sayso.records.errors import InputError
 
-_IS_FAULTY = {"supported": False, "unsupported": True, "contradicted": True, "not-addressed": True}
+_IS_FAULTY = {
+    "supported": False,
+    "needs-no-evidence": False,
+    "unsupported": True,
+    "contradicted": True,
+    "not-addressed": True,
+}
 _YES_OR_NO = {"true", "false", "yes", "no", "1", "0", "1.0", "0.0"}
 _FIELD_RESULTS = ("supported", "contradicted", "not-addressed", "abstain")
 
@@ -46,14 +53,16 @@ def judged_text(row: Mapping[str, Any]) -> str | None:
     # In a row that is itself a report, `answer` is the composed text.
     is_report = "self_evaluation" in row and "verdict" in row
     text = row.get("original_answer") if is_report else row.get("answer") or row.get("claim")
+    if run := stored_run(row):
+        text = run["output"]
     messages = row.get("messages")
     if text is None and isinstance(messages, list) and messages and isinstance(messages[-1], Mapping):
         text = messages[-1].get("content")
     return text if isinstance(text, str) else None
 
 
-def read_truth(row: Mapping[str, Any]) -> Label | Expectation:
-    """Read `label` or, without one, `expect`. Raises `InputError`, which names the key at fault."""
+def read_truth(row: Mapping[str, Any]) -> Label | Expectation | None:
+    """Read `label` or else `expect`. None for a row with only `claim_labels`. Raises `InputError`."""
     if row.get("label") is not None:
         faulty = _is_faulty(row["label"])
         spans = _read_spans(row)
@@ -62,6 +71,8 @@ def read_truth(row: Mapping[str, Any]) -> Label | Expectation:
         return Label(faulty, spans)
     if row.get("expect") is not None:
         return _read_expectation(row["expect"], "result" if is_field_row(row) else "verdict")
+    if row.get("claim_labels") and not is_field_row(row):
+        return None
     raise InputError('label is missing; give "supported" or "unsupported", or an `expect` object')
 
 

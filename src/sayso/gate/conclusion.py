@@ -10,7 +10,7 @@ from sayso.gate.gatekeeper import without_failures_of
 from sayso.gate.labels import SUPPORTED, project
 from sayso.gate.plan import Plan, Stopwatch
 from sayso.gate.port import Claim, ClaimRequest, Verdict
-from sayso.gate.replies import Exempt, Findings, Result, abstain, read_reply, unchecked
+from sayso.gate.replies import Exempt, Findings, Opinion, Result, abstain, read_reply, unchecked
 from sayso.gate.report import (
     ClaimCheck,
     NonClaimPart,
@@ -94,9 +94,13 @@ def conclude(
 
     results = _by_claim(findings)
     scores = {name: score for found in findings for name, score in found.scores.items()}
+    opinions = {
+        each.claim_id: found.opinions.get(each.claim_id, ()) for found in findings for each in found.results
+    }
     records = tuple(
-        plan.ledger.record(plan.id, claim, results[claim.id], verifier, scores.get(claim.id))
+        plan.ledger.record(plan.id, claim, *said)
         for claim in plan.screening.askable
+        for said in (Opinion(results[claim.id], verifier, scores.get(claim.id)), *opinions[claim.id])
     )
     trace.append(clock.step("records", "ok", records=len(records)))
 

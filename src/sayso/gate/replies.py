@@ -3,9 +3,9 @@
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field, ValidationError
 
@@ -16,6 +16,7 @@ from sayso.gate.labels import LABELS
 from sayso.gate.port import AbstainReason, Claim, Verdict, Verification
 from sayso.gate.report import ClaimCheck, Fact, QuotedEvidence, TextSpan, UncheckedClaim
 from sayso.gate.shapes import Shape, describe, to_json, well_formed
+from sayso.records import InputError, VerifierIdentity, identify
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +32,14 @@ class Exempt:
 Result = ClaimCheck | UncheckedClaim | Exempt
 
 
+class Opinion(NamedTuple):
+    """What another verifier said, by the word of the one that asked it. It is only recorded."""
+
+    result: Result
+    verifier: VerifierIdentity
+    score: float | None
+
+
 @dataclass(frozen=True)
 class Findings:
     """What one call established."""
@@ -44,6 +53,7 @@ class Findings:
     usage: Mapping[str, int] = field(default_factory=dict)
     scores: Mapping[str, float] = field(default_factory=dict)
     """By claim id. They are kept apart from the checks, so that no view of a check can show one."""
+    opinions: Mapping[str, Sequence[Opinion]] = field(default_factory=dict)
 
 
 class _Reply(Shape):
@@ -130,7 +140,22 @@ def read_reply(raw: object, claims: Sequence[Claim], sources: Mapping[str, Sourc
     scores = {entry["claim_id"]: entry["score"] for entry in checked if entry.get("score") is not None}
     counters = reply.usage if isinstance(reply.usage, dict) else {}
     usage = {name: count for name, count in counters.items() if type(count) is int}
-    return Findings(results, reply.verdict, facts or (), list(by_claim), usage, scores)
+    opinions = {claim.id: list(_opinions(claim, entries[claim.id], sources)) for claim in claims}
+    return Findings(results, reply.verdict, facts or (), list(by_claim), usage, scores, opinions)
+
+
+def _opinions(
+    claim: Claim, entries: list[dict[str, Any]], sources: Mapping[str, Source]
+) -> Iterator[Opinion]:
+    given = entries[0].get("opinions") if len(entries) == 1 else None
+    for entry in given if isinstance(given, list) else ():
+        try:
+            verifier = identify(entry.get("verifier") if isinstance(entry, dict) else None)
+        except InputError as error:
+            logger.warning("An opinion was not recorded: %s", error)
+            continue
+        result = _result(claim, [entry], sources)
+        yield Opinion(result, verifier, None if isinstance(result, UncheckedClaim) else entry.get("score"))
 
 
 def _result(claim: Claim, entries: list[dict[str, Any]], sources: Mapping[str, Source]) -> Result:

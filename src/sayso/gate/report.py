@@ -175,7 +175,7 @@ class Report(Shape):
     retry_context: RetryContext | None = None
     self_evaluation: SelfEvaluation
     verifications: tuple[dict[str, Any], ...] = ()
-    """One record, in its wire form, for each claim put to the verifier."""
+    """One record, in its wire form, for each claim put to the verifier and each opinion behind it."""
     trace: tuple[TraceStep, ...] = ()
     notes: tuple[str, ...] = ()
     """What the verdict does not cover, such as other assistant text."""

@@ -23,7 +23,7 @@ def labelled_row(stored: StoredReport, run: Run) -> dict[str, Any]:
         "at": whole and whole.at,
         "note": whole and whole.note,
         "queue": standing.queue,
-        "split_by": transcript_of(stored.report.id),
+        "task": run.metadata.get("conversation") or transcript_of(stored.report.id),
         "claim_labels": claims,
         "run": run_to_dict(run),
     }

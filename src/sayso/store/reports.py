@@ -59,12 +59,12 @@ def transcript_of(run_id: str) -> str | None:
     return turn[1] if (turn := _TURN.fullmatch(run_id)) else None
 
 
-def run_from_dict(stored: object) -> Run:
+def run_from_dict(stored: object, where: str = "stored.run") -> Run:
     """Read what `run_to_dict` wrote, or raise `InputError`."""
     try:
         return _run_reader().validate_python(stored)
     except ValidationError as error:
-        raise InputError("; ".join(describe(error, "stored.run")[:3])) from None
+        raise InputError("; ".join(describe(error, where)[:3])) from None
 
 
 @cache
