@@ -101,8 +101,12 @@ PYTHON = {
     "sayso.integrations.openai_agents": [
         f"SaysoGuard(*, retries=1, {_HOOK})",
         "async SaysoGuard.run(agent, input, **arguments)",
+        "SaysoGuard.run_streamed(agent, input, **arguments)",
     ],
-    "sayso.integrations.pydantic_ai": [f"output_validator(*, retry=True, {_HOOK})"],
+    "sayso.integrations.pydantic_ai": [
+        f"output_validator(*, retry=True, {_HOOK})",
+        f"SaysoCapability(*, retries=1, {_HOOK})",
+    ],
     "sayso.records": [
         "DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS",
         "MAX_SUPPORT_VERIFIER_TIMEOUT_MS",

@@ -12,6 +12,8 @@ FALSE = "The lamp costs $45. Returns are free for 30 days."
 COMPOSED = (
     "Returns are free for 30 days.\n\nPart of this answer was withheld because it could not be verified."
 )
+FALSE_LAST = "Returns are free for 30 days. The lamp costs $45."
+WRONG_PRICE = "The lamp costs $45."
 REWRITTEN = COMPOSED.replace("Returns", "Your returns")
 
 
@@ -63,6 +65,10 @@ class Rewriter:
     def rewrite(self, draft):
         self.drafts.append(draft)
         return draft.replace("Returns", "Your returns")
+
+
+def words(text):
+    return re.findall(r"\S+\s*", text)
 
 
 def verdicts(reports):

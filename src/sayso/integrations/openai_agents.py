@@ -1,15 +1,11 @@
-"""An output guardrail for the OpenAI Agents SDK. It needs the extra `openai-agents`."""
+"""A guard for the OpenAI Agents SDK. It needs the extra `openai-agents`."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 from weakref import WeakKeyDictionary
 
-from sayso.api.retry import check_retries
-from sayso.formats.json_values import members_of
-from sayso.gate import Report
-from sayso.gate.shapes import to_json
-from sayso.integrations._hook import Draft, Hook, OnReport, feedback_in, needing, to_ship
 from sayso.integrations._options import HookOptions
+from sayso.api.retry import check_retries
+from sayso.integrations._hook import Draft, Hook, OnReport, needing
 from sayso.records import InputError
 
 with needing("openai-agents"):
@@ -19,75 +15,50 @@ with needing("openai-agents"):
         ModelResponse,
         OutputGuardrail,
         OutputGuardrailTripwireTriggered,
-        RunConfig,
-        RunContextWrapper,
         RunHooks,
         Runner,
         RunResult,
+        RunResultStreaming,
+        RunState,
         TResponseInputItem,
     )
 
+    from sayso.integrations._agents_run import GuardedRun, Observer
+    from sayso.integrations._agents_seen import Context, Seen, is_streamed
+    from sayso.integrations._agents_stream import GuardedStream
+
 __all__ = ["SaysoGuard"]
 
-_Context = RunContextWrapper[Any]
+_Input = str | list[TResponseInputItem] | RunState[Any]
 
 
-@dataclass
-class _Seen:
-    """What the model has been sent and has said in one run."""
+class _Runs(RunHooks[Any]):
+    """Notes what the model sees in each run that the user starts with a runner of their own."""
 
-    system: str = ""
-    items: list[Any] = field(default_factory=list)
-    said: list[Any] = field(default_factory=list)
-
-    def send(self, system: str | None, items: list[Any]) -> None:
-        """A handoff may filter the history or fold it into the agent's words, so the rest is kept."""
-        sent = set(map(_identity, items))
-        self.items = [item for item in (*self.items, *self.said) if _identity(item) not in sent] + items
-        self.system, self.said = system or "", []
-
-    @property
-    def ends_in_call(self) -> bool:
-        return any(item.get("type") == "function_call" for item in self.said)
-
-
-def _identity(item: Any) -> object:
-    """A call id may be used again, so a result's content counts too."""
-    members = members_of(item) or {}
-    return to_json(
-        [members.get(key) for key in ("role", "call_id", "arguments", "output", "content")]
-        + [None if members.keys() & {"role", "call_id"} else members.get("id")]
-    )
-
-
-class _Recorder(RunHooks[Any]):
-    """A guardrail's context lacks the run's tool results, so they are taken from the model's input."""
-
-    def __init__(self, inner: RunHooks[Any] | None = None, only: _Seen | None = None) -> None:
-        self._inner, self._only = inner or RunHooks(), only
-        self._runs: WeakKeyDictionary[_Context, _Seen] = WeakKeyDictionary()
-        for name in dir(self._inner):
-            if name.startswith("on_") and name not in vars(_Recorder):
-                setattr(self, name, getattr(self._inner, name))
-
-    def seen_in(self, context: _Context) -> _Seen:
-        if seen := self._only or self._runs.get(context):
-            return seen
-        raise InputError("the guardrail has seen no tool results: pass hooks=guard.hooks to the runner")
+    def __init__(self, observe: bool) -> None:
+        self.seen: WeakKeyDictionary[Context, Seen] = WeakKeyDictionary()
+        self._observe = observe
 
     async def on_llm_start(
-        self, context: _Context, agent: Agent[Any], system_prompt: str | None, input_items: list[Any]
+        self, context: Context, agent: Agent[Any], system_prompt: str | None, input_items: list[Any]
     ) -> None:
-        self._runs.setdefault(context, self._only or _Seen()).send(system_prompt, list(input_items))
-        await self._inner.on_llm_start(context, agent, system_prompt, input_items)
+        if context not in self.seen and not self._observe and is_streamed(context):
+            raise InputError("Runner.run_streamed shows text before it is checked: use guard.run_streamed")
+        self.seen.setdefault(context, Seen()).send(context, system_prompt, list(input_items))
 
-    async def on_llm_end(self, context: _Context, agent: Agent[Any], response: ModelResponse) -> None:
-        self._runs.setdefault(context, self._only or _Seen()).said = response.to_input_items()
-        await self._inner.on_llm_end(context, agent, response)
+    async def on_llm_end(self, context: Context, agent: Agent[Any], response: ModelResponse) -> None:
+        self.seen.setdefault(context, Seen()).said = response.to_input_items()
+
+    async def on_tool_end(self, context: Context, agent: Agent[Any], tool: Any, result: Any) -> None:
+        """A tool has a context of its own, which shares its run's usage."""
+        call_id = getattr(context, "tool_call_id", None)
+        for run, seen in list(self.seen.items()):
+            if run.usage is context.usage and any(item.get("call_id") == call_id for item in seen.said):
+                seen.returned[call_id or tool.name] = result
 
 
 class SaysoGuard:
-    """Checks an agent's final output. Use `run`, or else give `guardrail` and `hooks` to the SDK yourself.
+    """Checks what an agent says. Use `run` or `run_streamed`, or give `guardrail` and `hooks` to the SDK.
 
     With `observe` nothing trips or changes. `on_report` gets every draft's report. The other options are
     those of `sayso.check`.
@@ -103,73 +74,47 @@ class SaysoGuard:
     ) -> None:
         check_retries(retries)
         self._retries, self._hook = retries, Hook("openai-responses", observe, on_report, options)
-        recorder = _Recorder()
-        self.hooks: RunHooks[Any] = recorder
+        self._runs = _Runs(observe)
+        self.hooks: RunHooks[Any] = self._runs
         """For the runner's `hooks=`. `guardrail` needs them."""
-        self.guardrail = self._guardrail(recorder, trips=True, can_retry=False)
+        self.guardrail: OutputGuardrail[Any] = OutputGuardrail(self._check, name="sayso")
         """Trips below `PASS`, with the report as its `output_info`."""
 
-    async def run(
-        self,
-        agent: Agent[Any],
-        input: str | list[TResponseInputItem],
-        *,
-        hooks: RunHooks[Any] | None = None,
-        run_config: RunConfig | None = None,
-        **arguments: Any,
-    ) -> RunResult:
+    async def run(self, agent: Agent[Any], input: _Input, **arguments: Any) -> RunResult:
         """`Runner.run`, but a draft below `PASS` goes back to the model up to `retries` times.
 
         Tools are not run again. `final_output` is the composed answer. Raises `AnswerWithheldError` if a
         typed output never passes.
         """
-        seen, config = _Seen(), run_config or RunConfig()
-        recorder, retries_left = _Recorder(hooks, seen), self._retries
         if self._hook.observe:
-            # A guardrail would change the run even if it never tripped: the SDK refuses one in some.
-            result = await Runner.run(agent, input, hooks=recorder, run_config=run_config, **arguments)
-            if not result.interruptions:
-                await self._check(seen, result.final_output, can_retry=False)
-            return result
+            return await Runner.run(agent, input, **self._observing(arguments))
+        run = GuardedRun(self._hook, self._retries, agent, input, arguments)
         while True:
-            guardrail = self._guardrail(recorder, trips=retries_left > 0, can_retry=retries_left > 0)
-            guarded = replace(config, output_guardrails=[*(config.output_guardrails or ()), guardrail])
             try:
-                result = await Runner.run(agent, input, hooks=recorder, run_config=guarded, **arguments)
+                result = await Runner.run(run.agent, run.input, **run.arguments)
             except OutputGuardrailTripwireTriggered as tripped:
-                if tripped.guardrail_result.guardrail is not guardrail or tripped.run_data is None:
-                    raise
-                agent, retries_left = tripped.run_data.last_agent, retries_left - 1
-                input = _next_input(tripped, seen, arguments)
-                continue
-            for checked in result.output_guardrail_results:
-                if checked.guardrail is guardrail and isinstance(
-                    report := checked.output.output_info, Report
-                ):
-                    result.final_output = to_ship(result.final_output, report)
-            return result
+                run.retry(tripped)
+            else:
+                await run.finish(result)
+                return result
 
-    def _guardrail(self, recorder: _Recorder, *, trips: bool, can_retry: bool) -> OutputGuardrail[Any]:
-        async def check(context: _Context, agent: Agent[Any], output: Any) -> GuardrailFunctionOutput:
-            report = None
-            with self._hook.harmless_if_observing():
-                report = await self._check(recorder.seen_in(context), output, can_retry=can_retry)
-            return GuardrailFunctionOutput(report, trips and report is not None and report.verdict != "PASS")
+    def run_streamed(self, agent: Agent[Any], input: _Input, **arguments: Any) -> RunResultStreaming:
+        """`Runner.run_streamed`, but its events hold text only once that has been cleared."""
+        if self._hook.observe:
+            return Runner.run_streamed(agent, input, **self._observing(arguments))
+        run = GuardedRun(self._hook, self._retries, agent, input, arguments)
+        return cast(RunResultStreaming, GuardedStream(run))
 
-        return OutputGuardrail(check, name="sayso")
+    def _observing(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        return {**arguments, "hooks": Observer(self._hook, arguments.get("hooks"))}
 
-    async def _check(self, seen: _Seen, output: Any, *, can_retry: bool) -> Report | None:
-        # After a call, the output is the tool's own result and nothing that the model said.
-        if seen.ends_in_call:
-            return None
-        return await self._hook.acheck(Draft([*seen.items, *seen.said], output, seen.system, can_retry))
-
-
-def _next_input(
-    tripped: OutputGuardrailTripwireTriggered, seen: _Seen, arguments: dict[str, Any]
-) -> list[Any]:
-    """The history and the feedback, less what a session will add by itself."""
-    feedback = {"role": "user", "content": feedback_in(tripped.guardrail_result.output.output_info)}
-    if arguments.get("session") is not None:
-        return [feedback]
-    return [*seen.items, *seen.said, feedback]
+    async def _check(self, context: Context, agent: Agent[Any], output: Any) -> GuardrailFunctionOutput:
+        report = None
+        with self._hook.harmless_if_observing():
+            if (seen := self._runs.seen.get(context)) is None:
+                raise InputError(
+                    "the guardrail has seen no tool results: pass hooks=guard.hooks to the runner"
+                )
+            if not seen.is_a_result(output):
+                report = await self._hook.acheck(Draft(seen.history, output, seen.system))
+        return GuardrailFunctionOutput(report, report is not None and report.verdict != "PASS")

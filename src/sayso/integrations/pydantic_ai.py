@@ -1,15 +1,62 @@
-"""An output validator for pydantic-ai. It needs the extra `pydantic-ai`."""
+"""A capability and an output validator for pydantic-ai. They need the extra `pydantic-ai`."""
 
+import logging
 from collections.abc import Awaitable, Callable
-from typing import Any, Unpack
+from copy import copy
+from typing import Any, Self, Unpack
 
-from sayso.integrations._hook import Draft, Hook, OnReport, feedback_in, needing, to_ship
 from sayso.integrations._options import HookOptions
+from sayso.api.retry import check_retries
+from sayso.integrations._hook import Draft, Hook, OnReport, feedback_in, needing, to_ship
 
 with needing("pydantic-ai"):
-    from pydantic_ai import ModelRetry, RunContext
+    from pydantic_ai import AgentRunResult, DeferredToolRequests, ModelRetry, RunContext, RunUsage
+    from pydantic_ai.capabilities import AbstractCapability
+    from pydantic_ai.models import Model
 
-__all__ = ["output_validator"]
+    from sayso.integrations._pydantic_model import Budget, CheckedModel
+
+__all__ = ["SaysoCapability", "output_validator"]
+
+_CANNOT_STREAM = (
+    "Sayso's output_validator cannot hold streamed text back: to stream, give the agent "
+    "capabilities=[SaysoCapability()] in its place"
+)
+
+
+class SaysoCapability(AbstractCapability[Any]):
+    """For `Agent(capabilities=[...])`. Checks what the model says before it enters the history or streams.
+
+    A draft below `PASS` goes back to the model up to `retries` times, and then gives way to the composed
+    answer. With `observe` nothing changes. `on_report` gets every draft's report. The other options are those
+    of `sayso.check`.
+    """
+
+    def __init__(
+        self,
+        *,
+        retries: int = 1,
+        observe: bool = False,
+        on_report: OnReport | None = None,
+        **options: Unpack[HookOptions],
+    ) -> None:
+        super().__init__()
+        check_retries(retries)
+        self._hook = Hook("pydantic-ai", observe, on_report, options)
+        self._retries, self._budget = retries, Budget(0, RunUsage())
+
+    async def for_run(self, ctx: RunContext[Any]) -> Self:
+        own = copy(self)
+        own._budget = Budget(self._retries, ctx.usage)
+        return own
+
+    def get_wrapper_model(self, model: Model) -> Model | None:
+        return None if self._hook.observe else CheckedModel(model, self._hook, self._budget)
+
+    async def after_run(self, ctx: RunContext[Any], *, result: AgentRunResult[Any]) -> AgentRunResult[Any]:
+        if self._hook.observe and not isinstance(result.output, DeferredToolRequests | None):
+            await self._hook.acheck(Draft(_up_to_the_answer(result.all_messages()), result.output))
+        return result
 
 
 def output_validator(
@@ -19,18 +66,24 @@ def output_validator(
     on_report: OnReport | None = None,
     **options: Unpack[HookOptions],
 ) -> Callable[[RunContext[Any], Any], Awaitable[Any]]:
-    """Return a function for `agent.output_validator(...)`.
+    """Return a function for `agent.output_validator(...)`, which guards the final output and nothing else.
 
-    A draft below `PASS` goes back to the model while the agent's output retries last, and then gives way to
-    the composed answer. Pass `retry=False` for `run_stream()`, which cannot retry. With `observe` the output
-    never changes. `on_report` gets every draft's report. The other options are those of `sayso.check`.
+    A draft below `PASS` goes back to the model while the agent's output retries last and `retry` is set, and
+    then gives way to the composed answer. The other options are those of `SaysoCapability`.
     """
     hook = Hook("pydantic-ai", observe, on_report, options)
+    if not retry and not observe:  # Only `run_stream()` needs that, and its deltas never reach a validator.
+        logging.getLogger("sayso").warning(_CANNOT_STREAM)
 
     async def sayso_validator(ctx: RunContext[Any], output: Any) -> Any:
+        if ctx.partial_output and not observe:
+            # `stream_output()` takes this as a reason to wait, and `stream_text()` raises it.
+            raise ModelRetry(_CANNOT_STREAM)
         can_retry = retry and ctx.retry < ctx.max_retries
-        draft = Draft(_history(ctx), output, can_retry=can_retry)
-        report = None if ctx.partial_output else await hook.acheck(draft)
+        history = _up_to_the_answer(ctx.messages) if ctx.tool_name else ctx.messages
+        report = (
+            None if ctx.partial_output else await hook.acheck(Draft(history, output, can_retry=can_retry))
+        )
         if report is None:
             return output
         if report.verdict != "PASS" and can_retry:
@@ -40,9 +93,10 @@ def output_validator(
     return sayso_validator
 
 
-def _history(ctx: RunContext[Any]) -> list[Any]:
+def _up_to_the_answer(messages: list[Any]) -> list[Any]:
     """A response that calls an output tool holds nothing but the draft, whatever that tool is named."""
-    ends_in_draft = (
-        ctx.tool_name and ctx.messages and not getattr(ctx.messages[-1], "native_tool_calls", True)
-    )
-    return ctx.messages[:-1] if ends_in_draft else ctx.messages
+    for place in range(len(messages) - 1, -1, -1):
+        if messages[place].kind == "response":
+            is_only_a_draft = messages[place].tool_calls and not messages[place].native_tool_calls
+            return messages[: place if is_only_a_draft else place + 1]
+    return messages
