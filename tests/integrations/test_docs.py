@@ -15,8 +15,8 @@ from tests.gate.test_docs import blocks
         ("batches.md", 0, None),
         ("store.md", 0, None),
         ("hooks.md", 0, "pydantic_ai"),
-        ("hooks.md", 1, "langchain"),
-        ("hooks.md", 2, "agents"),
+        ("hooks.md", 2, "langchain"),
+        ("hooks.md", 4, "agents"),
         ("mcp.md", 0, "mcp"),
     ],
 )

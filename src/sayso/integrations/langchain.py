@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Annotated, Any, NotRequired, Unpack
 
-from sayso.integrations._options import HookOptions
 from sayso.api.retry import check_retries
 from sayso.gate.shapes import json_text
 from sayso.integrations._hook import Draft, Hook, OnReport, needing
+from sayso.integrations._options import HookOptions
 from sayso.integrations._turn import Turn
 
 with needing("langchain"):

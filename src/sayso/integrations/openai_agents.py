@@ -3,9 +3,9 @@
 from typing import Any, Unpack, cast
 from weakref import WeakKeyDictionary
 
-from sayso.integrations._options import HookOptions
 from sayso.api.retry import check_retries
 from sayso.integrations._hook import Draft, Hook, OnReport, needing
+from sayso.integrations._options import HookOptions
 from sayso.records import InputError
 
 with needing("openai-agents"):

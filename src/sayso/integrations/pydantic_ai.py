@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from copy import copy
 from typing import Any, Self, Unpack
 
-from sayso.integrations._options import HookOptions
 from sayso.api.retry import check_retries
 from sayso.integrations._hook import Draft, Hook, OnReport, feedback_in, needing, to_ship
+from sayso.integrations._options import HookOptions
 
 with needing("pydantic-ai"):
     from pydantic_ai import AgentRunResult, DeferredToolRequests, ModelRetry, RunContext, RunUsage
