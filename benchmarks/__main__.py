@@ -5,8 +5,8 @@ import sys
 
 from benchmarks.common import SHARED
 
-NAMES = ("accuracy", "speed", "fields", "service", "scaling")
-NEED_DATA = ("accuracy", "speed", "fields")
+NAMES = ("accuracy", "speed", "fields", "service", "scaling", "learning")
+NEED_DATA = ("accuracy", "speed", "fields", "learning")
 
 chosen = sys.argv[1:] or NAMES
 if unknown := set(chosen) - set(NAMES):

@@ -14,6 +14,8 @@ from tests.gate.test_docs import blocks
         ("formats.md", 0, None),
         ("batches.md", 0, None),
         ("store.md", 0, None),
+        ("labels.md", 0, None),
+        ("observing.md", 0, None),
         ("hooks.md", 0, "pydantic_ai"),
         ("hooks.md", 2, "langchain"),
         ("hooks.md", 4, "agents"),

@@ -113,5 +113,5 @@ def _describe(found: Mapping[str, Any], output: Path) -> Iterator[str]:
             "because Sayso flagged them, the bound does not hold."
         )
     if found["rows_with_abstentions"]:
-        yield f"Rows with an unchecked claim, which is no pass and no catch: {found['rows_with_abstentions']:,}"
+        yield f"Rows with an unchecked claim, which is no catch: {found['rows_with_abstentions']:,}"
     yield f"Use it with --calibration {one_line(str(output))}"

@@ -15,7 +15,9 @@ def tune(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="The model to write.")],
     files: options.Labelled = None,
     store: options.LabelledStore = None,
-    epochs: Annotated[int, typer.Option(metavar="N", min=1, max=100, help="Passes over the rows.")] = 4,
+    epochs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=100, help="Passes over the rows; 2 to 5 by default.")
+    ] = None,
     split: options.Split = None,
     limit: options.Limit = None,
     verifier: options.LearningVerifier = "local",
