@@ -172,6 +172,9 @@ VERIFIERS = {"llm", "local", "recorded", "rules"}
 _TUNING = "--timeout-ms= --model= --locale="
 _BATCH = "--json --from=json|csv --output= -o= --resume --cluster= --store="
 COMMANDS = {
+    "prepare": "--verifier=... --model=",
+    "proxy": "--host= --port= --observe --retries= --store= --verifier= --token= --allow-host=... "
+    "--timeout-ms= --concurrency= --max-body-mb= --model= --strict --locale=",
     "": "--version",
     "check": f"{_TUNING} {_BATCH} --verifier= --strict --structured --turns=last|all --format= --html= "
     "--fail-on=low-confid|reject|never --rewrite= --answer= --evidence=... --question= "

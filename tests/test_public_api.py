@@ -80,7 +80,7 @@ def test_verifier_names():
 def test_commands_and_flags(words):
     command = reduce(lambda group, word: group.commands[word], words.split(), get_command(app))
     options = {flag: option for option in command.params for flag in option.opts if flag.startswith("-")}
-    assert not any(option.required for option in options.values())
+    assert [flag for flag, option in options.items() if option.required] in ([], ["--upstream"])
     help_text = CliRunner().invoke(app, [*words.split(), "--help"]).stdout
     for entry in COMMANDS[words].split():
         flag, takes_value, values = entry.partition("=")

@@ -1,4 +1,4 @@
-"""Runs `sayso serve` as a user would, on a free loopback port."""
+"""Runs `sayso serve` or `sayso proxy` as a user would, on a free loopback port."""
 
 import os
 import re
@@ -11,13 +11,12 @@ from types import SimpleNamespace
 
 
 @contextmanager
-def serving(folder, *arguments, verifier="tests.store.samples:Literal", **variables):
+def serving(folder, *arguments, name="serve", verifier="tests.store.samples:Literal", **variables):
     """Yield the process, its URL and its log. It runs in `folder`."""
-    inherited = {
-        name: value for name, value in os.environ.items() if name not in ("SAYSO_STORE", "SAYSO_TOKEN")
-    }
-    environment = {**inherited, "PYTHONPATH": str(Path(__file__).parents[2]), **variables}
-    command = [sys.executable, "-m", "sayso", "serve", "--port", "0", "--verifier", verifier, *arguments]
+    inherited = {key: value for key, value in os.environ.items() if key not in ("SAYSO_STORE", "SAYSO_TOKEN")}
+    root = Path(__file__).parents[2]
+    environment = {**inherited, "PYTHONPATH": f"{root}{os.pathsep}{root / 'src'}", **variables}
+    command = [sys.executable, "-m", "sayso", name, "--port", "0", "--verifier", verifier, *arguments]
     log, deadline = folder / "serve.log", time.monotonic() + 60
     with log.open("w") as out, subprocess.Popen(command, cwd=folder, env=environment, stderr=out) as process:
         try:

@@ -11,6 +11,8 @@ from sayso.cli.evaluate import evaluate
 from sayso.cli.fields import fields
 from sayso.cli.hook import HookCommand, hook
 from sayso.cli.mcp import mcp
+from sayso.cli.prepare import prepare
+from sayso.cli.proxy import proxy
 from sayso.cli.records import records
 from sayso.cli.serve import serve
 from sayso.cli.tune import tune
@@ -48,3 +50,5 @@ app.command(cls=HookCommand)(hook)
 app.command()(mcp)
 app.add_typer(records, name="records")
 app.command()(serve)
+app.command()(proxy)
+app.command()(prepare)

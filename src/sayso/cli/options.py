@@ -51,3 +51,17 @@ LabelledStore = Annotated[
 Split = Annotated[Literal["fit", "held-out"] | None, typer.Option(help="Use one half of the documents.")]
 Limit = Annotated[int | None, typer.Option(metavar="N", min=1, help="Use a seeded sample of N rows.")]
 LearningVerifier = Annotated[str, typer.Option(metavar="NAME|module:attr", help="local, or your own.")]
+Host = Annotated[str, typer.Option(metavar="ADDRESS", help="Anything but loopback needs a token.")]
+Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")]
+Token = Annotated[
+    str | None,
+    typer.Option(
+        envvar="SAYSO_TOKEN",
+        metavar="TEXT",
+        help="Require it. Prefer the variable, which `ps` does not show.",
+    ),
+]
+AllowHost = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="A name that clients call it by. Repeatable.")
+]
+MaxBodyMb = Annotated[int, typer.Option(metavar="N", min=1, help="The largest request, in MiB.")]

@@ -12,10 +12,8 @@ _SHORTEST_GOOD_TOKEN = 16
 
 
 def serve(
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Anything but loopback needs a token.")
-    ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8000,
+    host: options.Host = "127.0.0.1",
+    port: options.Port = 8000,
     store: Location = DEFAULT_STORE,
     verifier: Annotated[
         list[str] | None,
@@ -24,21 +22,12 @@ def serve(
             help="Repeatable; the first is the default for answers. By default local and rules.",
         ),
     ] = None,
-    token: Annotated[
-        str | None,
-        typer.Option(
-            envvar="SAYSO_TOKEN",
-            metavar="TEXT",
-            help="Require it. Prefer the variable, which `ps` does not show.",
-        ),
-    ] = None,
-    allow_host: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A name that clients call it by. Repeatable.")
-    ] = None,
+    token: options.Token = None,
+    allow_host: options.AllowHost = None,
     timeout_ms: options.TimeoutMs = options.DEFAULT_TIMEOUT_MS,
     concurrency: Annotated[int, typer.Option(metavar="N", min=1, help="How many checks run at once.")] = 16,
     queue: Annotated[int, typer.Option(metavar="N", min=0, help="How many more may wait.")] = 48,
-    max_body_mb: Annotated[int, typer.Option(metavar="N", min=1, help="The largest request, in MiB.")] = 32,
+    max_body_mb: options.MaxBodyMb = 32,
     model: options.Model = None,
     strict: options.Strict = False,
     calibration: options.Calibration = None,
@@ -47,35 +36,41 @@ def serve(
     """Serve the checks over HTTP, keep every result, and give reviewers a page."""
     from sayso.cli.terminal import warn
     from sayso.records import SaysoError
-    from sayso.server import Service, Settings, Verifiers, listening
+    from sayso.server import Service, Settings, Verifiers, create_app, listening
     from sayso.store import Store
 
     try:
         settings = Settings(
-            token=token and token.strip(),
-            allowed_hosts=_names(host, allow_host or []),
+            token=checked_token(token),
+            allowed_hosts=allowed_names(host, allow_host or []),
             timeout_ms=timeout_ms,
             concurrency=concurrency,
             queue=queue,
             max_body_bytes=max_body_mb * 2**20,
         )
-        if token and len(token) < _SHORTEST_GOOD_TOKEN:
-            warn("the token is short enough to guess; `openssl rand -hex 32` makes a good one")
         with listening.bind(host, port, has_token=bool(token)) as bound:
             verifiers = Verifiers(
                 verifier or (), model=model, strict=strict or None, calibration=calibration, locale=locale
             )
             with Store(store) as opened:
-                _start_log()
+                start_log()
                 bound.listen()
                 warn(f"serving {listening.url_of(bound)}, and keeping results in {opened.name}")
-                listening.run(Service(opened, verifiers, settings), bound)
+                listening.run(create_app(Service(opened, verifiers, settings)), bound)
     except SaysoError as error:
         warn(str(error))
         raise typer.Exit(2) from None
 
 
-def _names(host: str, allowed: list[str]) -> tuple[str, ...]:
+def checked_token(token: str | None) -> str | None:
+    from sayso.cli.terminal import warn
+
+    if token and len(token) < _SHORTEST_GOOD_TOKEN:
+        warn("the token is short enough to guess; `openssl rand -hex 32` makes a good one")
+    return token and token.strip()
+
+
+def allowed_names(host: str, allowed: list[str]) -> tuple[str, ...]:
     from sayso.records import InputError
     from sayso.server.origins import host_name
 
@@ -90,6 +85,6 @@ def _is_address_or_local(host: str) -> bool:
     return host.lower() == "localhost" or ":" in host or host.replace(".", "").isdigit()
 
 
-def _start_log() -> None:
+def start_log() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     logging.getLogger("sayso.server").setLevel(logging.INFO)

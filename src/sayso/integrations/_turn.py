@@ -33,12 +33,14 @@ class Turn:
         is_typed: bool = False,
     ) -> None:
         self._hook, self._messages, self._system = hook, messages, system
-        self._can_retry, self.is_typed = can_retry, is_typed
+        self.can_retry, self.is_typed = can_retry, is_typed
         self.calls_tools = False
         """Set it once the reply asks its caller to run a tool."""
         self.reports: list[Report] = []
         self.answer: Report | None = None
         """The report of the last text that was no aside."""
+        self.draft = ""
+        """That text, as it was written."""
         self.shown_for: dict[str, str] = {}
         """What may be shown of each text that has been checked."""
         self._has_shown = self._answer_is_typed = False
@@ -48,7 +50,7 @@ class Turn:
 
     @property
     def may_go_back(self) -> bool:
-        return self._can_retry and not self._has_shown and not self.calls_tools
+        return self.can_retry and not self._has_shown and not self.calls_tools
 
     @property
     def goes_back(self) -> bool:
@@ -141,7 +143,7 @@ class Turn:
             if draft.is_aside:
                 shown = self._without_notice(report.answer)
             else:
-                self.answer, self._answer_is_typed = report, draft.is_typed
+                self.answer, self.draft, self._answer_is_typed = report, text, draft.is_typed
                 shown = report.answer if not draft.is_typed else text if report.verdict == "PASS" else ""
         self.shown_for[text] = shown
 

@@ -1,14 +1,13 @@
-"""Binds the port, and runs the service on it."""
+"""Binds the port, and runs an application on it."""
 
 import gc
 import socket
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from sayso.records import InputError
-from sayso.server.app import create_app
 from sayso.server.origins import is_loopback
-from sayso.server.service import Service
 
 _SHUTDOWN_SECONDS = 30
 
@@ -39,10 +38,10 @@ def url_of(bound: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def run(service: Service, bound: socket.socket) -> None:
+def run(app: ASGIApp, bound: socket.socket) -> None:
     """Serve until SIGINT or SIGTERM, and finish the requests in progress."""
     config = uvicorn.Config(
-        create_app(service),
+        app,
         ws="none",
         log_config=None,
         # Its lines hold whole URLs. The guard writes ours.
