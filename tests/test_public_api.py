@@ -118,6 +118,8 @@ def test_mcp_tools(tmp_path):
 
 def test_the_docs_use_only_what_is_promised(pytestconfig):
     allowed = {*PYTHON, "sayso.__all__", "sayso.db", "sayso.llm", "sayso.verifiers"}  # A file, logger, group.
+    # A span's attributes.
+    allowed |= {"sayso.claims.supported", "sayso.report.id", "sayso.verifier.id", "sayso.verifier.version"}
     allowed |= {f"{module}.{ENTRY.match(entry)[2]}" for module in PYTHON for entry in PYTHON[module]}
     for page in [pytestconfig.rootpath / "README.md", *pytestconfig.rootpath.glob("docs/*.md")]:
         text = page.read_text("utf-8")

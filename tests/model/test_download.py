@@ -60,7 +60,7 @@ def hub(folder, tmp_path):
             "no_proxy": "127.0.0.1",
         }
         command = [sys.executable, "-c", PROGRAM]
-        server.use = lambda: subprocess.run(
+        server.use = lambda command=command: subprocess.run(
             command, env=environment, capture_output=True, text=True, check=True
         )
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -77,6 +77,19 @@ def test_a_model_is_downloaded_once_and_then_needs_no_network(hub):
     hub.requests.clear()
     second = hub.use()
     assert (second.stdout, second.stderr, hub.requests) == (first.stdout, "", [])
+
+
+def test_after_prepare_a_check_needs_no_network_and_builds_nothing(hub, cache, pytestconfig):
+    def sayso(*arguments):
+        return hub.use([sys.executable, "-m", "sayso", *arguments, "--model", "owner/tiny"])
+
+    assert "is ready" in sayso("prepare").stdout
+    built = {file: file.stat().st_mtime_ns for file in cache.rglob("*.onnx*")}
+    hub.requests.clear()
+    example = pytestconfig.rootpath / "examples" / "transcript.json"
+    report = json.loads(sayso("check", example, "--json", "--fail-on", "never").stdout)
+    assert (hub.requests, report["self_evaluation"]["verifier"]["id"]) == ([], "local")
+    assert built and built == {file: file.stat().st_mtime_ns for file in cache.rglob("*.onnx*")}
 
 
 def test_a_failed_download_says_why_and_what_to_do(hub):

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from sayso.api.keeping import Metadata, StoreLike, check_store, keep, with_metadata
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
 from sayso.api.rewrite import Rewrite, arewrite_answer, load_rewriter, rewrite_answer
+from sayso.api.tracing import trace_check
 from sayso.compose import ComposeOptions
 from sayso.compose import compose as write_answer
 from sayso.formats import Limits, read_runs
@@ -65,6 +66,7 @@ def check(
     report = run_gate(to_check, chosen, partial(write_answer, options=compose), timeout_ms=timeout_ms)
     if rewriter is not None:
         report = rewrite_answer(report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose)
+    trace_check(report)
     keep(store, report, with_metadata(to_check, metadata))
     return report
 
@@ -108,6 +110,7 @@ async def acheck(
         report = await arewrite_answer(
             report, to_check, rewriter, chosen, timeout_ms=timeout_ms, options=compose
         )
+    trace_check(report)
     if store is not None:
         await to_thread(keep, store, report, with_metadata(to_check, metadata))
     return report

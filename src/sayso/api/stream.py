@@ -10,6 +10,7 @@ from sayso.api.check import Checkable
 from sayso.api.keeping import keep, with_metadata
 from sayso.api.options import CheckOptions, check_options
 from sayso.api.registry import DEFAULT_VERIFIER, load_verifier
+from sayso.api.tracing import trace_check
 from sayso.compose import ComposeOptions, compose
 from sayso.compose.release import Release
 from sayso.formats.limits import Limits, check_answer, check_limits, check_runs
@@ -140,6 +141,7 @@ class AnswerStream:
         report = self._progress.conclude(plan, partial(compose, options=self._wording), self._clock)
         released = self._release.text if self._is_prose else report.answer
         self.report = report.model_copy(update={"released": released})
+        trace_check(self.report)
         keep(self._store, self.report, with_metadata(plan.run, self._metadata))
         return text if self._is_prose else released
 

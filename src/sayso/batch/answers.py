@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from sayso.api.keeping import with_metadata
 from sayso.api.registry import load_verifier
 from sayso.api.rewrite import load_rewriter, rewrite_answer
+from sayso.api.tracing import trace_check
 from sayso.batch.counts import Names, counted, listed
 from sayso.batch.job import Line, Result
 from sayso.compose import compose
@@ -79,6 +80,7 @@ class AnswerJob:
         report = run_gate(item, verifier, compose, timeout_ms=self.timeout_ms, on_progress=on_progress)
         if rewriter is not None:
             report = rewrite_answer(report, item, rewriter, verifier, timeout_ms=self.timeout_ms)
+        trace_check(report)
         return report.to_dict()
 
     def keep(self, store: "Store", result: Result) -> None:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 
 from sayso.api.fields import verify_rows
+from sayso.api.tracing import trace_check
 from sayso.compose import compose
 from sayso.formats import Row
 from sayso.gate import Run, run_gate
@@ -40,6 +41,7 @@ class Service:
         made = [(report, report.to_dict(), run) for report, (run, _) in zip(reports, runs, strict=True)]
         keys = self.store._add_with_json(made)
         for report, _, _ in made:
+            trace_check(report)
             self.metrics.checked(report.verdict)
             self.metrics.recorded(report.verifications)
         return [Checked(key, as_json) for key, (_, as_json, _) in zip(keys, made, strict=True)]
