@@ -85,9 +85,9 @@ def assert_blind_to_scores(store, verdicts, show):
 def test_the_page_and_http_show_no_score_in_any_form(store, client, verdicts):
     def show(keys):
         paths = ["/fields", *(f"/fields/{key}" for key in keys)]
-        return "".join(
-            client.get(base + path).raise_for_status().text for base in ("", "/v1") for path in paths
-        )
+        paths = [base + path for base in ("", "/v1") for path in paths]
+        paths += ["/documents", *(f"/documents/{line.key}" for line in store.documents(limit=1))]
+        return "".join(client.get(path).raise_for_status().text for path in paths)
 
     assert_blind_to_scores(store, verdicts, show)
 
@@ -121,5 +121,7 @@ def test_records_neither_order_the_queue_nor_choose_for_the_reviewer(store, clie
     assert list(dict.fromkeys(re.findall("|".join(keys), client.get("/fields").text))) == keys
     rivals = client.get(f"/v1/fields/{keys[0]}").json()["candidates"]
     assert [(each["id"], each["confidence"]) for each in rivals] == [("a", 0.5), ("c", 0.5)]
+    assert [line.name for line in store.documents()] == ["flat", "shop", "barn"]
+    assert " checked" not in client.get(f"/documents/{store.field(keys[0]).document_key}").text
     radios = re.findall(r'<input[^>]*type="radio"[^>]*>', client.get(f"/fields/{keys[0]}").text)
     assert radios and not any("checked" in radio for radio in radios)

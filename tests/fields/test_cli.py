@@ -4,7 +4,7 @@ import json
 
 import pytest
 from pypdf import PdfWriter
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject, NumberObject, TextStringObject
 
 from sayso.formats.files.sources import read_sources
 from tests.fields.verifiers import SCORE
@@ -212,6 +212,28 @@ def test_a_pdf_table_drawn_column_by_column_is_read_row_by_row(write):
     columns = [(50, 700, "Tile"), (50, 680, "Grout"), (300, 700, "3.50"), (300, 680, "8.00")]
     (source,) = read_sources([write("bill.pdf", pdf(columns))])
     assert [line.split() for line in source.excerpt.splitlines()] == [["Tile", "3.50"], ["Grout", "8.00"]]
+
+
+def test_what_was_typed_into_a_pdf_form_is_read_with_its_label(write):
+    writer, out = PdfWriter(io.BytesIO(pdf([(50, 700, "Claim form")]))), io.BytesIO()
+    entries = [
+        {"/T": TextStringObject("f1"), "/TU": TextStringObject("Amount"), "/V": TextStringObject("52.00")},
+        {"/T": TextStringObject("Paid"), "/FT": NameObject("/Btn"), "/V": NameObject("/Yes")},
+        {"/T": TextStringObject("Unseen"), "/F": NumberObject(2), "/V": TextStringObject("99")},
+        {"/T": TextStringObject("Blank")},
+    ]
+    for entry in entries:
+        members = {"/Subtype": NameObject("/Widget"), **entry}
+        writer.add_annotation(0, DictionaryObject({NameObject(key): each for key, each in members.items()}))
+    writer.write(out)
+    (source,) = read_sources([write("form.pdf", out.getvalue())])
+    assert source.excerpt.splitlines() == ["Claim form", "Amount: 52.00", "Paid: Yes"]
+
+
+def test_several_objects_are_not_checked_against_one_anothers_sources(fields, write):
+    sources = ["--source", write("a.txt", "Total 1"), "--source", write("b.txt", "Total 2")]
+    ran = fields(write("both.jsonl", [{"total": 1}, {"total": 1}]), *sources, "--json")
+    assert ran.status == 2 and "once for each document" in ran.rows[1]["error"]
 
 
 def test_a_pdf_gives_page_numbers_and_names_pages_without_text(fields, write):

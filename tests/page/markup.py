@@ -1,6 +1,8 @@
 """Input with markup in every string that a user, a model, a tool or a verifier supplies."""
 
 import json
+import re
+from itertools import product
 
 
 def marked(name):
@@ -9,12 +11,12 @@ def marked(name):
 
 
 class Quoting:
-    """Contradicts the second claim, fails on any after it, and quotes the first tool's result."""
+    """Contradicts the second claim, fails on any after it, and quotes the last piece of evidence."""
 
     id, version, method = marked("verifier"), marked("version"), "deterministic"
 
     def check_claims(self, request):
-        source = next(each for each in request.evidence if each.kind == "invocation")
+        source = request.evidence[-1]
         findings = [
             ("direct_observation", "Leeds", marked("locator")),
             ("contradicted", marked("seen"), None),
@@ -80,3 +82,46 @@ def field_row(field, value):
         "confidence": marked("confidence"),
         "evidence": [evidence],
     }
+
+
+class Overlap:
+    """Quotes the last place of a claim's longest word in the evidence. Some claims get no quote."""
+
+    id, version, method = "overlap", "1", "deterministic"
+
+    def check_claims(self, request):
+        return {"claim_checks": [self._check(claim, request.evidence) for claim in request.claims]}
+
+    def _check(self, claim, evidence):
+        words = sorted(re.findall(r"\w+", claim.text), key=len, reverse=True)
+        for word, piece in product(() if claim.id.endswith("5") else words, reversed(evidence)):
+            if (at := piece.text.rfind(word)) >= 0:
+                quote = {
+                    "invocation_ref": piece.id,
+                    "excerpt": word,
+                    "locator": f"chars:{at}-{at + len(word)}",
+                }
+                detail = f"{piece.id} has it at {quote['locator']}"
+                return {
+                    "claim_id": claim.id,
+                    "verification": "direct_observation",
+                    "detail": detail,
+                    "evidence": [quote],
+                }
+        return {"claim_id": claim.id, "verification": "external_unknown"}
+
+
+LONG = {
+    "question": "Where are my parcels?",
+    "answer": "\n".join(
+        f"- The parcel consignment{n:03} is at the depot in Leeds." for n in range(1, 300, 10)
+    ),
+    "invocations": [
+        {
+            "id": f"call_Qyv{n}",
+            "tool": "track",
+            "result": [{"parcel": f"consignment{m:03}"} for m in range(n, 300, 3)],
+        }
+        for n in range(3)
+    ],
+}

@@ -61,7 +61,7 @@ def test_the_flag_writes_the_file(tmp_path):
     rows = [answer_row("good"), answer_row("wrong", evidence="It is lost.")]
     assert sayso("check", "-", "--html", tmp_path / "out.html", *LITERAL, rows=rows).exit_code == 1
     text = (tmp_path / "out.html").read_text()
-    assert "1 PASS" in text and "1 REJECT" in text and "It is lost." in text
+    assert "1 passed" in text and "1 rejected" in text and "It is lost." in text
 
 
 @pytest.mark.parametrize("good", [[], [answer_row()]])

@@ -33,13 +33,34 @@ def test_the_list_pages_within_its_filters(client, store):
     assert "No answer matches" in client.get("/answers?last_day=2001-02-03").text
 
 
-def test_the_example_can_be_checked(connect, store):
-    client = connect("rules")
-    example = html.unescape(
-        re.search(r"<textarea.*?>(.*)</textarea>", client.get("/try?example=true").text, re.S)[1]
+def test_an_answer_leads_back_to_the_page_of_the_list_that_it_was_opened_from(client, store):
+    store.add_reports([checked(f"wrong-{n}", evidence="No.") for n in range(51)] + [checked("right")])
+    second = linked(client.get("/answers?id_contains=wrong"), "next")
+    listed = html.unescape(client.get(second).text)
+    assert 'All <span class="number">51<' in listed
+    opened = client.get(re.search(r'<li><a href="([^"]+)', listed)[1])
+    assert f'class="back" href="{second}"' in html.unescape(opened.text)
+
+
+@pytest.mark.parametrize("kind", ["", "&transcript=true"])
+def test_each_example_can_be_checked(client, store, kind):
+    boxes = re.findall(
+        r'<textarea id="(\w+)".*?>(.*?)</textarea>', client.get(f"/try?example=true{kind}").text, re.S
     )
-    page = client.get(post(client, "/try", pasted=example).headers["location"])
-    assert "LOW_CONFID" in page.text and "<mark" in page.text
+    assert post(client, "/try", **{name: html.unescape(text) for name, text in boxes}).status_code == 303
+    [line] = store.reports()
+    assert (line.question, line.claims) == ("Is my hotel booking H-2291 confirmed?", 4)
+
+
+def test_a_transcript_in_the_answers_box_is_read_as_one(client, store):
+    assert post(client, "/try", answer=json.dumps(answer_row()), evidence="").status_code == 303
+    assert [(line.id, line.verdict) for line in store.reports()] == [("run-1", "PASS")]
+    reply = post(client, "/try", answer="It shipped.", evidence="")
+    assert (reply.status_code, "Give both" in reply.text, "It shipped.</textarea>" in reply.text) == (
+        422,
+        True,
+        True,
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,7 +97,12 @@ def test_a_person_gets_an_error_as_a_page(client, path, status):
 
 @pytest.mark.parametrize(
     ("kind", "typed", "value"),
-    [("json", " 54.5 ", 54.5), ("text", "0054", "0054"), ("json", "null", None), ("text", "a\r\nb", "a\nb")],
+    [
+        ("json", " 54.5 ", 54.5),
+        ("string", "0054", "0054"),
+        ("json", "null", None),
+        ("string", "a\r\nb", "a\nb"),
+    ],
 )
 def test_an_edit_is_read_as_the_person_said(client, store, kind, typed, value):
     [key] = store.add_proposals(proposals(field_row()))
@@ -119,8 +145,8 @@ def test_structured_claims_keep_the_agents_order_whichever_went_unchecked(client
     reply = client.post("/v1/check", json={"executor_output": {"claims": claims}, "evidence": ["Cited."]})
     page = client.get(reply.headers["location"].replace("/v1/reports", "/answers")).text
     assert re.findall(r'aria-label="(Claim [^"]+)', page)[-2:] == [
-        "Claim 1: Unchecked (gatekeeper)",
-        "Claim 2: Direct observation",
+        "Claim 1: Not checked",
+        "Claim 2: The evidence says so",
     ]
 
 

@@ -92,7 +92,14 @@ def test_decisions_are_appended_and_need_the_last_one_seen(store):
     assert store.field(key).field.decisions == (REJECT, edit)
     assert names(store.fields(status="accepted", content_state="value")) == ["total"]
     assert list(store.decided_values()) == [
-        {"key": key, "fieldId": key, "field": "total", "status": "accepted", **edit.to_dict()}
+        {
+            "key": key,
+            "fieldId": key,
+            "document": store.field(key).document,
+            "field": "total",
+            "status": "accepted",
+            **edit.to_dict(),
+        }
     ]
 
 

@@ -11,7 +11,7 @@ from sayso.fields import Field, Proposal, group_fields
 from sayso.formats.files.row import Row
 from sayso.formats.files.sources import read_sources
 from sayso.formats.limits import Limits, check_limits
-from sayso.formats.rows.proposals import is_list_of_rows, read_proposals
+from sayso.formats.rows.proposals import is_list_of_rows, named, read_proposals
 from sayso.records import (
     DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
     InputError,
@@ -93,11 +93,13 @@ def verify_fields(
     model: str | PathLike[str] | None = None,
     locale: str | None = None,
     limits: Limits | None = None,
+    document: str | None = None,
 ) -> FieldReport:
     """Record what each verifier says about each extracted value, and where to look. It decides nothing.
 
     `values` is one or more field rows or LangExtract documents, or an extracted dict, dataclass or pydantic
-    model with its `source`: the text as a string, or a text or PDF file as a `Path`.
+    model with its `source`: the text as a string, or a text or PDF file as a `Path`. `document` names
+    what they came from, for the review page and the exports.
 
     A bad row among several goes to `errors` and the others go on. Raises `InputError` if the one thing given
     is unusable or past `limits`, and `VerifierUnavailableError` if a verifier cannot be set up.
@@ -109,7 +111,7 @@ def verify_fields(
     values = list(values) if isinstance(values, Iterator) else values
     if isinstance(values, list | tuple) and not values and not sources:
         return FieldReport(())
-    proposals = read_proposals([Row("values", 1, values)], sources, limits)
+    proposals = named(read_proposals([Row("values", 1, values)], sources, limits), document)
     rows = list(verify_rows(proposals, chosen, timeout_ms=timeout_ms))
     if len(rows) == 1 and rows[0].error and not is_list_of_rows(values, sources):
         raise InputError(rows[0].error)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from sayso.cli import options, store
+from sayso.cli import documents, options, store
 
 if TYPE_CHECKING:
     from sayso.formats.files.row import Row
@@ -52,6 +52,7 @@ def validate(files: options.Files, as_json: options.AsJson = False) -> None:
 records.command()(store.export)
 records.command("import")(store.import_)
 records.command()(store.decided)
+records.command()(documents.documents)
 records.command()(store.labels)
 records.command()(store.delete)
 

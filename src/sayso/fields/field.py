@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from sayso.fields.candidate import ReviewCandidate, list_member, present_members
 from sayso.fields.decision import Action, Decision
+from sayso.fields.paths import Path, check_path
 from sayso.records import InputError, value_digest, wire
 
 ContentState = Literal["value", "conflicting", "unsupported"]
@@ -34,12 +35,20 @@ class Field:
     """As their producers proposed them, in input order. `current_candidates` has people's edits."""
     decisions: tuple[Decision, ...] = ()
     """Oldest first. The last one holds."""
+    document: str | None = None
+    """The name of what it was extracted from, where neither a subject nor a file's name gives one."""
+    path: Path | None = None
+    """Its place in the extracted object, where its name does not spell that."""
 
     def __post_init__(self) -> None:
         wire.label(self.id, "the field's id")
         wire.label(self.name, "the field's name")
         if self.subject is not None:
             wire.label(self.subject, "subject")
+        if self.document is not None:
+            wire.label(self.document, "document")
+        if self.path is not None:
+            object.__setattr__(self, "path", check_path(self.path))
         object.__setattr__(self, "candidates", tuple(self.candidates))
         object.__setattr__(self, "decisions", tuple(self.decisions))
         ids = {candidate.id for candidate in self.candidates}
@@ -95,19 +104,23 @@ class Field:
     @classmethod
     def from_dict(cls, source: object) -> Self:
         """Read what `to_dict` wrote, or raise `InputError`."""
-        found = wire.members(source, "a field", ("id", "name", "candidates"), ("subject", "decisions"))
+        optional = ("subject", "decisions", "document", "path")
+        found = wire.members(source, "a field", ("id", "name", "candidates"), optional)
         return cls(
             id=found["id"],
             name=found["name"],
             subject=found.get("subject"),
             candidates=tuple(map(ReviewCandidate.from_dict, list_member(found, "candidates"))),
             decisions=tuple(map(Decision.from_dict, list_member(found, "decisions"))),
+            document=found.get("document"),
+            path=found.get("path"),
         )
 
     def to_dict(self) -> dict[str, Any]:
         """Return the form to store. Content state and status are derived, so they are not in it."""
         return {
             **present_members(id=self.id, name=self.name, subject=self.subject),
+            **present_members(document=self.document, path=self.path and list(self.path)),
             "candidates": [candidate.to_dict() for candidate in self.candidates],
             "decisions": [decision.to_dict() for decision in self.decisions],
         }

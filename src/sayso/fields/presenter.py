@@ -54,7 +54,11 @@ class Place:
     @property
     def label(self) -> str:
         name = f"evidence {self.evidence_id}" if self.evidence_id.isdigit() else self.evidence_id
-        return f"{name}, page {self.page}, line {self.line}" if self.page else f"{name}, line {self.line}"
+        return f"{name}, {self.line_label}"
+
+    @property
+    def line_label(self) -> str:
+        return f"page {self.page}, line {self.line}" if self.page else f"line {self.line}"
 
 
 @dataclass(frozen=True)

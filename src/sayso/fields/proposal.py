@@ -8,6 +8,7 @@ from typing import Any, Self
 from sayso.fields.candidate import ReviewCandidate, present_members
 from sayso.fields.field import Field
 from sayso.fields.locate import locate
+from sayso.fields.paths import Path
 from sayso.records import (
     DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS,
     run_support_verifier,
@@ -24,18 +25,37 @@ class Proposal:
     name: str
     candidate: ReviewCandidate
     subject: str | None = None
+    document: str | None = None
+    path: Path | None = None
+    """These two are as in a `Field`."""
 
     def __post_init__(self) -> None:
         wire.label(self.name, "field")
+        if self.document is not None:
+            wire.label(self.document, "document")
 
     @cached_property
     def field_id(self) -> str:
         """The same on every run: from the subject and name or, without a subject, from the whole input."""
         if self.subject is None:
             digest = bind(self.candidate.to_input(self.name)).input_digest
+            # Two documents may have the same text. An id that names its own has kept them apart already.
+            if self.document and not self.candidate.id.startswith(f"{self.document}:"):
+                digest = value_digest([self.document, digest])
         else:
             digest = value_digest([self.subject, self.name])
         return "field-" + digest.removeprefix("sha256:")[:24]
+
+    def to_field(self, candidates: Iterable[ReviewCandidate]) -> Field:
+        """Return its field, with these candidates."""
+        return Field(
+            id=self.field_id,
+            name=self.name,
+            subject=self.subject,
+            candidates=tuple(candidates),
+            document=self.document,
+            path=self.path,
+        )
 
     def verified(
         self, verifiers: Sequence[object], *, timeout_ms: float = DEFAULT_SUPPORT_VERIFIER_TIMEOUT_MS
@@ -68,7 +88,4 @@ def group_fields(proposals: Iterable[Proposal]) -> tuple[Field, ...]:
     for proposal in proposals:
         first.setdefault(proposal.field_id, proposal)
         candidates.setdefault(proposal.field_id, {}).setdefault(proposal.candidate.id, proposal.candidate)
-    return tuple(
-        Field(id=key, name=each.name, subject=each.subject, candidates=tuple(candidates[key].values()))
-        for key, each in first.items()
-    )
+    return tuple(each.to_field(candidates[key].values()) for key, each in first.items())

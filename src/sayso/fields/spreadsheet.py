@@ -11,7 +11,10 @@ from sayso.inert import inert
 # Without it, Excel reads anything beyond ASCII in a local code page.
 BYTE_ORDER_MARK = "\ufeff"
 
-_DECIDED = ("subject", "field", "status", "value", "action", "by", "at", "reason", "candidateId", "key")
+_DECIDED = (
+    *("document", "subject", "field", "status", "value"),
+    *("action", "by", "at", "reason", "candidateId", "key"),
+)
 # The start of a formula, or digits that would lose their leading zeros or their tail as a number.
 _NOT_LEFT_ALONE = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|(0\d+|\d{16,})$")
 # Where lists are separated by semicolons, a spreadsheet starts a new cell after one, and ignores our quotes.

@@ -14,6 +14,7 @@ from sayso.gate.report import GatekeeperFailure, NonClaimPart, QuotedEvidence
 from sayso.page.json_text import Span
 from sayso.page.passages import Passage, choose_passages
 from sayso.page.quotes import QuoteFinder
+from sayso.page.wording import LABELS, REASONS, SourceNames
 
 Tone = Literal["bad", "doubt", "none", "good", "open"]
 _WORST_FIRST: tuple[Tone, ...] = ("bad", "doubt", "none", "good", "open")
@@ -38,6 +39,8 @@ class ShownClaim:
     id: str | None
     text: str
     label: str
+    code: str
+    """What the report has in place of the label's plain words."""
     tone: Tone
     detail: str | None
     span: Span | None = None
@@ -62,6 +65,7 @@ class AnswerView:
     ) -> None:
         self.report, self.run, self.invalid_records = report, run, invalid_records
         self.evidence: Sequence[Evidence] = run.evidence if run else ()
+        self.names = SourceNames(self.evidence)
         self._finders = {each.id: (index, QuoteFinder(each)) for index, each in enumerate(self.evidence)}
         self._failures: dict[str | None, list[GatekeeperFailure]] = defaultdict(list)
         for failure in report.self_evaluation.gatekeeper_result.failures:
@@ -90,29 +94,34 @@ class AnswerView:
         yield from (self._claim(number, claim) for number, claim in enumerate(claims, 1))
         for number, fact in enumerate(found.legacy_facts, len(claims) + 1):
             tone = _TONES.get(fact.verification, "doubt")
-            yield ShownClaim(number, None, fact.fact, fact.verification, tone, fact.detail)
+            label = LABELS.get(fact.verification, fact.verification)
+            yield ShownClaim(number, None, fact.fact, label, fact.verification, tone, fact.detail)
 
     def _claim(self, number: int, claim: ClaimCheck | UncheckedClaim | NonClaimPart) -> ShownClaim:
         if isinstance(claim, NonClaimPart):
             start, end = claim.span.start, claim.span.end
             text = (self.report.original_answer or "")[start:end]
             place = (start, end) if text and start >= 0 and len(text) == end - start else None
-            return ShownClaim(number, claim.claim_id, text, "needs no evidence", "open", None, place)
+            return ShownClaim(
+                number, claim.claim_id, text, "It needs no evidence", claim.kind, "open", None, place
+            )
         failures, quotes = tuple(self._failures[claim.claim_id]), tuple[Quote, ...]()
         tone: Tone
         if isinstance(claim, ClaimCheck):
-            label, quotes = str(claim.verification), tuple(map(self._quote, claim.evidence))
-            tone = _TONES.get(label, "doubt")
+            code, quotes = str(claim.verification), tuple(map(self._quote, claim.evidence))
+            label, tone = LABELS[code], _TONES.get(code, "doubt")
         else:
-            label, tone = f"unchecked ({claim.reason})", "none"
+            label, code, tone = "Not checked", f"unchecked: {claim.reason}", "none"
         if failures and tone == "good":
-            label, tone = f"{label}, but withheld", "doubt"
+            label, tone = "Withheld for its citation", "doubt"
         span = (claim.span.start, claim.span.end) if claim.span else None
         if span and not 0 <= span[0] < span[1] <= len(self.report.original_answer or ""):
             span = None
         detail = None if any(each.detail == claim.detail for each in failures) else claim.detail
+        if isinstance(claim, UncheckedClaim):
+            detail = f"{REASONS[claim.reason]}: {detail}" if detail else f"{REASONS[claim.reason]}."
         return ShownClaim(
-            number, claim.claim_id, claim.claim_text, label, tone, detail, span, quotes, failures
+            number, claim.claim_id, claim.claim_text, label, code, tone, detail, span, quotes, failures
         )
 
     def _quote(self, said: QuotedEvidence) -> Quote:

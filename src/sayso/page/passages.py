@@ -9,7 +9,7 @@ from sayso.page.json_text import Layout, Span, one_object_a_line
 
 MAX_UNMARKED_SOURCES = 40
 _WHOLE_SOURCE = 12_000
-_WHOLE_SOURCES = 100_000
+WHOLE_SOURCES = 100_000
 _ALL_CONTEXT = 30_000
 _MOST_CONTEXT, _LEAST_CONTEXT = 400, 30
 _SMALLEST_GAP = 80
@@ -48,15 +48,17 @@ class Passage:
         )
 
 
-def choose_passages(texts: Sequence[str], spans: Sequence[Collection[Span]]) -> list[Passage]:
+def choose_passages(
+    texts: Sequence[str], spans: Sequence[Collection[Span]], longest_whole: int = _WHOLE_SOURCE
+) -> list[Passage]:
     """Return, in order, a passage for every source with a span, and for the last few without one."""
     marked = [index for index, found in enumerate(spans) if found]
     unmarked = [index for index, found in enumerate(spans) if not found][-MAX_UNMARKED_SOURCES:]
     context = max(_LEAST_CONTEXT, min(_MOST_CONTEXT, _ALL_CONTEXT // (sum(map(len, spans)) + 1)))
-    passages, room = [], _WHOLE_SOURCES
+    passages, room = [], WHOLE_SOURCES
     for index in marked + unmarked:
         text = texts[index]
-        if len(text) <= min(_WHOLE_SOURCE, room):
+        if len(text) <= min(longest_whole, room):
             layout = Layout(text)
             room -= len(layout.text)
             pieces = [

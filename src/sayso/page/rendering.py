@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 from sayso.fields.presenter import value_text
 from sayso.gate.shapes import well_formed
 from sayso.inert import inert
+from sayso.page import wording
 
 
 def render(template: str, **values: object) -> str:
@@ -40,6 +41,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    environment.globals["wording"] = wording
     environment.filters |= {
         "count": _count,
         "cut": _cut,

@@ -14,7 +14,7 @@ from sayso.server.service import service_of
 SESSION_COOKIE, CSRF_COOKIE, CSRF_FIELD, CSRF_HEADER = "sayso_session", "sayso_csrf", "csrf", "x-csrf-token"
 SESSION_SECONDS = 12 * 3600
 _NAME_COOKIE, _NAME_CHARACTERS = "sayso_name", 200
-_MAX_FORM_FIELDS = 200
+_MAX_FORM_FIELDS = 2000
 
 
 def matches(given: str, expected: str) -> bool:

@@ -19,7 +19,7 @@ from sayso.formats.joining import join_rows
 from sayso.formats.kinds import check_format
 from sayso.formats.rows.field_rows import is_field_row
 from sayso.formats.rows.langextract import is_langextract
-from sayso.formats.rows.proposals import read_proposals
+from sayso.formats.rows.proposals import named, read_proposals
 from sayso.gate import Report, Run
 from sayso.records import InputError, SupportEvidence
 from sayso.server import openapi
@@ -166,17 +166,21 @@ def _verify(service: Service, body: _Body, verifier: list[str] | None) -> Respon
     rows, first, limits = body.rows, body.rows[0].value, service.settings.limits
     sources: tuple[SupportEvidence, ...] = ()
     default: object = verifier
+    document: object = None
     if body.form == "one":
         default = _choice(first, verifier)
         if isinstance(first, Mapping) and "values" in first and not is_field_row(first):
             rows, sources = [replace(rows[0], value=first["values"])], _sources(first.get("source"), limits)
+            document = first.get("document")
         if rows is not body.rows or isinstance(first, list) or is_langextract(first):
             body = replace(body, form="array")
     chosen = service.verifiers.for_fields(default)
     if rows[0].value == [] and not sources:
         return body.reply([])
     own = {place: service.verifiers.for_fields(name) for place, name in _own_choices(rows, bool(sources))}
-    proposals = _at_most(service.settings.max_rows, read_proposals(rows, sources, limits))
+    proposals = _at_most(
+        service.settings.max_rows, iter(named(read_proposals(rows, sources, limits), document))
+    )
     done, keys = service.verify((row, own.get((row.line, row.item), chosen)) for row in proposals)
     if body.form != "lines" and len(done) == 1 and done[0].error and done[0].item is None:
         raise InputError(done[0].error)

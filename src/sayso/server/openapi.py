@@ -35,7 +35,12 @@ FIELDS = _body(
     {"field": "total", "value": 41.5, "evidence": "Total due: $41.50"},
     _object("Field row", "field value evidence", **_ROW, evidence={}, verifier={}),
     _object(
-        "Extracted values", "values source", values={}, source={"type": ["string", "array"]}, verifier={}
+        "Extracted values",
+        "values source",
+        values={},
+        source={"type": ["string", "array"]},
+        document=_TEXT,
+        verifier={},
     ),
     _object("LangExtract document", "extractions text", extractions=_OBJECTS, text=_TEXT),
     {"title": "Several rows", **_OBJECTS},

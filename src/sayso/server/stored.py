@@ -208,3 +208,9 @@ def _read_decision(content: bytes) -> tuple[Decision, int]:
 def decided_values(service: CurrentService) -> Response:
     """JSON Lines: the decision that holds for each decided field, with its value if it was accepted."""
     return streamed(json_lines(service.store.decided_values()), JSON_LINES)
+
+
+@router.get("/documents", response_class=StreamingResponse)
+def document_rows(service: CurrentService) -> Response:
+    """JSON Lines: each document's accepted values, in the shape that was extracted. The rest are marked."""
+    return streamed(json_lines(row.to_dict() for row in service.store.document_rows()), JSON_LINES)

@@ -2,10 +2,18 @@
 
 from sayso.store.errors import NotFoundError, StoreError, StoreUnavailableError
 from sayso.store.paging import Page
-from sayso.store.results import FieldSummary, ReportSummary, StoredField, StoredReport
+from sayso.store.results import (
+    DocumentSummary,
+    FieldSummary,
+    ReportSummary,
+    StoredDocument,
+    StoredField,
+    StoredReport,
+)
 from sayso.store.store import Store
 
 __all__ = [
+    "DocumentSummary",
     "FieldSummary",
     "NotFoundError",
     "Page",
@@ -13,6 +21,7 @@ __all__ = [
     "Store",
     "StoreError",
     "StoreUnavailableError",
+    "StoredDocument",
     "StoredField",
     "StoredReport",
 ]

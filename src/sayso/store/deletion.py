@@ -1,5 +1,6 @@
 """Deletes runs and fields with all that hangs on them, and the sources that nothing else uses."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,6 +12,8 @@ from sayso.records import InputError
 from sayso.store import cells
 from sayso.store.results import Deleted
 from sayso.store.tables import candidates, fields, runs, source_uses, sources
+
+_FIELD_ID = re.compile(r"field-[0-9a-f]{24}")
 
 
 @dataclass(frozen=True)
@@ -58,4 +61,9 @@ def _named(table: Table, kind: str, name: str) -> ColumnElement[bool]:
     itself = (table.c.id_digest == digest) | (table.c.key == name if cells.KEY.fullmatch(name) else false())
     if table is runs:
         return itself | (runs.c.transcript_digest == digest)
+    if cells.KEY.fullmatch(name):
+        # A field's later versions have its id at the start of their keys.
+        itself |= (
+            fields.c.key.startswith(name) if _FIELD_ID.fullmatch(name) else fields.c.subject_digest == name
+        )
     return itself | fields.c.key.in_(select(candidates.c.field_key).where(candidates.c.id_digest == digest))

@@ -14,9 +14,20 @@ from sayso.fields.field import ContentState, FieldStatus
 from sayso.records import wire
 from sayso.store import cells, sources
 from sayso.store.cells import rows_by
+from sayso.store.document_names import names_of
+from sayso.store.errors import NotFoundError
 from sayso.store.paging import Page, Window, fetch_page
 from sayso.store.results import FieldSummary, StoredField
 from sayso.store.tables import candidates, decisions, fields, records
+
+_versions = fields.alias("versions")
+_LATEST = (
+    select(_versions.c.key)
+    .where(_versions.c.id_digest == fields.c.id_digest)
+    .order_by(_versions.c.seq.desc())
+    .limit(1)
+    .label("latest")
+)
 
 
 @dataclass(frozen=True)
@@ -28,19 +39,20 @@ class RawField:
     stored_at: int
     hints: tuple[str, str]
     field: dict[str, Any]
+    document: str
+    superseded_by: str | None
 
     def without_sources(self) -> Field:
         """Return the field with empty excerpts, which is enough for its values, status and content state."""
         return self._build(defaultdict(str), locations=[])
 
-    def open(self, connection: Connection) -> StoredField:
-        used = {
-            digest for each in self.field["candidates"] for digest in sources.digests_in(each["evidence"])
-        }
-        field = self._build(sources.load(connection, used))
-        return StoredField(self.key, cells.to_datetime(self.stored_at), field, str(self.seq))
+    def with_sources(self, texts: Mapping[str, str], document: str) -> StoredField:
+        at = cells.to_datetime(self.stored_at)
+        return StoredField(
+            self.key, at, self._build(texts), str(self.seq), document, self.document, self.superseded_by
+        )
 
-    def summary(self) -> FieldSummary:
+    def summary(self, document: str) -> FieldSummary:
         field = self.without_sources()
         return FieldSummary(
             key=self.key,
@@ -52,6 +64,11 @@ class RawField:
             content_state=field.content_state,
             values=tuple(candidate.value for candidate in field.current_candidates),
             cursor=str(self.seq),
+            document=document,
+            accepted=next(
+                (at for at, each in enumerate(field.current_candidates) if each is field.accepted), None
+            ),
+            superseded_by=self.superseded_by,
         )
 
     def _build(self, texts: Mapping[str, str], **changes: object) -> Field:
@@ -63,10 +80,25 @@ class RawField:
             return Field.from_dict({**self.field, "candidates": whole})
 
 
+def open_all(connection: Connection, raws: Sequence[RawField]) -> tuple[StoredField, ...]:
+    """Give the fields their sources, each read once."""
+    evidence = [entry for raw in raws for each in raw.field["candidates"] for entry in each["evidence"]]
+    texts = sources.load(connection, sources.digests_in(evidence))
+    return tuple(
+        raw.with_sources(texts, name) for raw, name in zip(raws, names_of(connection, raws), strict=True)
+    )
+
+
+def load_one(connection: Connection, key: str) -> RawField:
+    for raw in load_raw(connection, [key] if cells.KEY.fullmatch(key) else []):
+        return raw
+    raise NotFoundError("there is no field with this key")
+
+
 def load_raw(connection: Connection, keys: Sequence[str]) -> list[RawField]:
     """Return those of the fields that exist, in the order of `keys`."""
     columns = (fields.c.seq, fields.c.stored_at, fields.c.status_hint, fields.c.content_hint, fields.c.body)
-    found = rows_by(connection, select(*columns), fields.c.key, keys)
+    found = rows_by(connection, select(*columns, fields.c.subject_digest, _LATEST), fields.c.key, keys)
     query = select(candidates.c.key, candidates.c.body).order_by(candidates.c.seq)
     proposed = rows_by(connection, query, candidates.c.field_key, found)
     owners = [row.key for rows in proposed.values() for row in rows]
@@ -87,7 +119,8 @@ def load_raw(connection: Connection, keys: Sequence[str]) -> list[RawField]:
                 "candidates": [candidate(each) for each in proposed[key]],
                 "decisions": [json.loads(each.body) for each in decided[key]],
             }
-        return RawField(key, row.seq, row.stored_at, (row.status_hint, row.content_hint), whole)
+        hints, latest = (row.status_hint, row.content_hint), None if row.latest == key else row.latest
+        return RawField(key, row.seq, row.stored_at, hints, whole, row.subject_digest, latest)
 
     return [field(key, found[key][0]) for key in keys if key in found]
 
@@ -107,10 +140,17 @@ def search(
     return Page(tuple(load_raw(connection, [row.key for row in page])), page.next, page.previous)
 
 
-def decided_value(key: str, field: Field) -> dict[str, Any] | None:
+def decided_value(raw: RawField, document: str) -> dict[str, Any] | None:
     """Return what people settled on, or `None` while the field is pending. Only `accepted` has a `value`."""
+    field = raw.without_sources()
     if field.decision is None:
         return None
-    found = present_members(key=key, fieldId=field.id, subject=field.subject, field=field.name)
+    found = present_members(
+        key=raw.key, fieldId=field.id, document=document, subject=field.subject, field=field.name
+    )
+    decision = field.decision.to_dict()
+    if raw.superseded_by:
+        decision.pop("value", None)
+        return {**found, "status": "superseded", "supersededBy": raw.superseded_by, **decision}
     value = {"value": field.accepted.value} if field.accepted else {}
-    return {**found, "status": field.status, **value, **field.decision.to_dict()}
+    return {**found, "status": field.status, **value, **decision}

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
-from sayso.fields import Decision, Field, Proposal, ReviewCandidate
+from sayso.fields import AlreadyDecidedError, Decision, Field, Proposal, ReviewCandidate
 from sayso.fields.candidate import present_members
 from sayso.records import InputError, value_digest
 from sayso.store import cells, sources
 from sayso.store.cells import digest_of, encode
 from sayso.store.field_reads import load_raw
+from sayso.store.identity import digests_of
 from sayso.store.tables import candidates, decisions, fields, records, source_uses
 
 
@@ -49,27 +50,40 @@ def add_proposals(connection: Connection, proposals: Sequence[Proposal]) -> list
 
 def _place(connection: Connection, proposal: Proposal, new: _Candidate) -> str:
     """Find the field for a candidate. One that returns changed under its old id starts a new version."""
+    key, body = proposal.field_id, _body(proposal.to_field([proposal.candidate]))
     namesake = (candidates.c.field_key == fields.c.key) & (candidates.c.id_digest == new.id_digest)
     query = select(fields.c.key, candidates.c.key.label("candidate"), candidates.c.content_digest)
     query = query.outerjoin_from(fields, candidates, namesake).order_by(fields.c.seq.desc())
-    versions = connection.execute(query.where(fields.c.id_digest == digest_of(proposal.field_id))).all()
+    is_version = (fields.c.id_digest == digests_of(body, new.body)["id_digest"]) | (fields.c.key == key)
+    versions = connection.execute(query.where(is_version)).all()
     content = new.content_digest
     if same := next((row for row in versions if row.content_digest == content), None):
         _add_records(connection, same.candidate, new)
+        if same is not versions[0]:
+            _make_latest(connection, same.key)
         return str(same.key)
     if versions and versions[0].candidate is None:
         _insert_candidate(connection, versions[0].key, new)
         return str(versions[0].key)
 
-    key, members = proposal.field_id, [new]
+    members = [new]
     if versions:
-        key = f"{key}-{cells.new_key()[-12:]}"
         earlier = map(_Candidate, load_raw(connection, [versions[0].key])[0].field["candidates"])
         members = [new if each.id_digest == new.id_digest else each for each in earlier]
-    _insert_field(connection, key, cells.now(), proposal.field_id, proposal.name, proposal.subject)
+    if any(row.key == key for row in versions):
+        key = f"{key}-{cells.new_key()[-12:]}"
+    _insert_field(connection, key, cells.now(), body, new)
     for member in members:
         _insert_candidate(connection, key, member)
     return key
+
+
+def _make_latest(connection: Connection, key: str) -> None:
+    """What was loaded last holds, even if it is an earlier version come back."""
+    end: ColumnElement[Any] = select(func.max(fields.alias().c.seq) + 1).scalar_subquery()
+    if connection.dialect.name == "postgresql":
+        end = func.nextval(func.pg_get_serial_sequence("fields", "seq"))
+    connection.execute(fields.update().where(fields.c.key == key).values(seq=end))
 
 
 def merge_field(connection: Connection, key: str, stored_at: int, field: Field) -> bool:
@@ -92,7 +106,7 @@ def merge_field(connection: Connection, key: str, stored_at: int, field: Field) 
 
     sources.save(connection, texts)
     if stored is None:
-        _insert_field(connection, key, stored_at, field.id, field.name, field.subject)
+        _insert_field(connection, key, stored_at, _body(field), incoming[0])
     changed = len(field.decisions) > len(known)
     for new in incoming:
         if new.id_digest in held:
@@ -102,6 +116,16 @@ def merge_field(connection: Connection, key: str, stored_at: int, field: Field) 
             changed = True
     append_decisions(connection, key, field.decisions, len(known))
     return changed
+
+
+def decide(connection: Connection, key: str, field: Field, decision: Decision, seen: int) -> Field:
+    """Append a decision to a field as it is stored now, unless the person saw it otherwise."""
+    known = len(field.decisions)
+    if seen > known or seen < 0:
+        raise AlreadyDecidedError(f"seen must be the number of decisions, which is {known}")
+    field = field.decide(decision, replaces=field.decision if seen == known else None)
+    append_decisions(connection, key, field.decisions, known)
+    return field
 
 
 def append_decisions(connection: Connection, key: str, every: Sequence[Decision], known: int) -> None:
@@ -122,17 +146,15 @@ def refresh_hints(connection: Connection, keys: Sequence[str]) -> None:
             connection.execute(fields.update().where(fields.c.key == raw.key), hints)
 
 
-def _insert_field(connection: Connection, key: str, at: int, id: str, name: str, subject: str | None) -> None:
-    row = {
-        "key": key,
-        "stored_at": at,
-        "id_digest": digest_of(id),
-        "subject_digest": subject and digest_of(subject),
-        "body": encode(present_members(id=id, name=name, subject=subject)),
-        "status_hint": "pending",
-        "content_hint": "value",
-    }
-    connection.execute(fields.insert(), row)
+def _body(field: Field) -> dict[str, Any]:
+    return present_members(
+        id=field.id, name=field.name, subject=field.subject, document=field.document, path=field.path
+    )
+
+
+def _insert_field(connection: Connection, key: str, at: int, body: dict[str, Any], first: _Candidate) -> None:
+    row = {"key": key, "stored_at": at, "body": encode(body), **digests_of(body, first.body)}
+    connection.execute(fields.insert(), {**row, "status_hint": "pending", "content_hint": "value"})
 
 
 def _insert_candidate(connection: Connection, field_key: str, new: _Candidate) -> None:

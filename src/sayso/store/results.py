@@ -62,6 +62,12 @@ class FieldSummary:
     """Each candidate's current value."""
     cursor: str
     """As `after` or `before`, gives the fields next to this one."""
+    document: str
+    """Its document's name."""
+    accepted: int | None
+    """The place in `values` of the one that a person accepted."""
+    superseded_by: str | None
+    """The key of the field's latest version, unless this is it."""
 
 
 @dataclass(frozen=True)
@@ -73,11 +79,47 @@ class StoredField:
     field: Field
     cursor: str
     """As `after` or `before`, gives the fields next to this one."""
+    document: str
+    """Its document's name."""
+    document_key: str
+    superseded_by: str | None
+    """The key of the field's latest version, unless this is it."""
 
     @property
     def seen(self) -> int:
         """What to pass to `Store.decide`, to show which decisions the person had before them."""
         return len(self.field.decisions)
+
+
+@dataclass(frozen=True)
+class DocumentSummary:
+    """One line in the queue of documents."""
+
+    key: str
+    name: str
+    stored_at: datetime
+    fields: int
+    pending: int
+    flagged: int
+    """How many of the pending fields are unsupported or conflicting."""
+
+
+@dataclass(frozen=True)
+class StoredDocument:
+    """The latest version of each field of one document, in input order."""
+
+    key: str
+    name: str
+    fields: tuple[StoredField, ...]
+    size: int
+    """How many fields it has, where only a part was asked for."""
+
+    def cursor(self, *, flagged_first: bool) -> str:
+        """As `after`, gives the pending documents that follow this one."""
+        pending = [each for each in self.fields if each.field.status == "pending"]
+        flagged = [each for each in pending if flagged_first and each.field.content_state != "value"]
+        place = min(int(each.cursor) for each in flagged or pending or self.fields)
+        return f"{int(flagged_first and not flagged)}.{place}"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from sayso.store.tables import metadata
 if TYPE_CHECKING:
     from alembic.config import Config
 
-REVISIONS = ("sayso_0001", "sayso_0002")
+REVISIONS = ("sayso_0001", "sayso_0002", "sayso_0003")
 """Oldest first. Listed here so that opening a current store does not import Alembic."""
 
 

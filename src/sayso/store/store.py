@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, Unpack, get_args
 
 from sqlalchemy import Column, Connection, exists, func, select
 
-from sayso.fields import AlreadyDecidedError, Decision, Proposal
+from sayso.fields import Decision, Proposal
 from sayso.fields.field import FieldStatus
 from sayso.gate import Report, Run, Verdict
 from sayso.labels import Label
@@ -25,6 +25,8 @@ from sayso.store import (
     transfer,
 )
 from sayso.store.database import connect
+from sayso.store.document_names import names_of
+from sayso.store.documents import Documents
 from sayso.store.errors import NotFoundError, StoreUnavailableError
 from sayso.store.filters import Filters, MoreFilters, Source
 from sayso.store.group_commit import GroupCommit
@@ -35,7 +37,7 @@ from sayso.store.results import Deleted, FieldSummary, Imported, ReportSummary, 
 from sayso.store.schema import bring_up_to_date
 
 
-class Store:
+class Store(Documents):
     """A SQLite file or a PostgreSQL database. Threads and processes may share one.
 
     A method that writes returns only once the write is committed. Any method raises `StoreUnavailableError`
@@ -159,7 +161,7 @@ class Store:
         """Keep verified values, and return the key of each one's field.
 
         A candidate that is already there only gains its new records. One that has changed under the same id
-        opens a new, pending version of its field, and the old version stays as it was.
+        opens a new, pending version of its field, which supersedes the old one. That keeps its decisions.
         """
         listed = list(proposals)
         with self._database.write("fields") as connection:
@@ -168,8 +170,8 @@ class Store:
     def field(self, key: str) -> StoredField:
         """Return one field with its sources. Show it through `present_field`. Raises `NotFoundError`."""
         with self._database.read() as connection:
-            raw = _raw_field(connection, key)
-            stored = raw.open(connection)
+            raw = field_reads.load_one(connection, key)
+            [stored] = field_reads.open_all(connection, [raw])
         if raw.hints != (stored.field.status, stored.field.content_state):
             self._correct_hints([key])
         return stored
@@ -187,7 +189,8 @@ class Store:
         window, statuses = Window(limit, after, before), [status] if status else []
         with self._database.read() as connection:
             page = field_reads.search(connection, window, statuses=statuses, content_state=content_state)
-        lines = [raw.summary() for raw in page]
+            names = names_of(connection, page.items)
+        lines = list(map(field_reads.RawField.summary, page, names))
         pairs = zip(page, lines, strict=True)
         self._correct_hints(
             [raw.key for raw, line in pairs if raw.hints != (line.status, line.content_state)]
@@ -206,9 +209,10 @@ class Store:
             with suppress(StoreUnavailableError), self._database.write("fields") as connection:
                 field_writes.refresh_hints(connection, keys)
 
-    def count_fields(self) -> dict[str, int]:
+    def count_fields(self, *, content_state: str | None = None) -> dict[str, int]:
         """Return how many fields have each status."""
-        return self._count(tables.fields.c.status_hint, get_args(FieldStatus))
+        only = [tables.fields.c.content_hint == cells.to_name(content_state)] if content_state else []
+        return self._count(tables.fields.c.status_hint, get_args(FieldStatus), *only)
 
     def _count(self, column: Column[str], kinds: Sequence[str], *conditions: Any) -> dict[str, int]:
         with self._database.read() as connection:
@@ -222,13 +226,8 @@ class Store:
         writes nothing, if that is no longer so; `NotFoundError`; and `InputError` for an unknown candidate.
         """
         with self._database.write("fields") as connection:
-            stored = _raw_field(connection, key).open(connection)
-            if seen > stored.seen or seen < 0:
-                raise AlreadyDecidedError(f"seen must be the number of decisions, which is {stored.seen}")
-            field = stored.field.decide(
-                decision, replaces=stored.field.decision if seen == stored.seen else None
-            )
-            field_writes.append_decisions(connection, key, field.decisions, stored.seen)
+            [stored] = field_reads.open_all(connection, [field_reads.load_one(connection, key)])
+            field = field_writes.decide(connection, key, stored.field, decision, seen)
         return replace(stored, field=field)
 
     def decided_values(self) -> Iterator[dict[str, Any]]:
@@ -237,7 +236,8 @@ class Store:
         while True:
             with self._database.read() as connection:
                 page = field_reads.search(connection, Window(MAX_LIMIT, after), statuses=statuses)
-            yield from filter(None, (field_reads.decided_value(r.key, r.without_sources()) for r in page))
+                names = names_of(connection, page.items)
+            yield from filter(None, map(field_reads.decided_value, page, names))
             if not (after := page.next):
                 return
 
@@ -297,9 +297,3 @@ def _raw_report(connection: Connection, key: str) -> reports.RawReport:
     for raw in reports.load_raw(connection, _usable(key)):
         return raw
     raise NotFoundError("there is no report with this key")
-
-
-def _raw_field(connection: Connection, key: str) -> field_reads.RawField:
-    for raw in field_reads.load_raw(connection, _usable(key)):
-        return raw
-    raise NotFoundError("there is no field with this key")

@@ -2,7 +2,7 @@
 
 import io
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -17,6 +17,7 @@ from sayso.records import InputError, SupportEvidence
 if TYPE_CHECKING:
     from pypdf import PageObject
 
+_HIDDEN = 2
 _log = logging.getLogger("sayso.formats")
 
 
@@ -58,6 +59,11 @@ def read_text(path: Path, limits: Limits) -> str:
             raise InputError(row_too_large(limits, "the file"))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    return text_in(content, path)
+
+
+def text_in(content: bytes, path: Path) -> str:
+    """`read_text` for a file that has been read already. `path` is not opened."""
     try:
         if content.startswith(b"%PDF-") or path.suffix.lower() == ".pdf":
             return _read_pdf(path, content)
@@ -71,7 +77,10 @@ def _read_pdf(path: Path, content: bytes) -> str:
     from pypdf.errors import FileNotDecryptedError
 
     try:
-        pages = [_page_text(page) for page in PdfReader(io.BytesIO(content)).pages]
+        pages = [
+            "\n".join(filter(None, [_page_text(page), *_form_entries(page)]))
+            for page in PdfReader(io.BytesIO(content)).pages
+        ]
     except FileNotDecryptedError:
         raise InputError(f"{path}: the PDF needs a password; save a copy without one") from None
     except Exception as error:  # A damaged PDF can make the library raise almost anything.
@@ -94,3 +103,23 @@ def _page_text(page: "PageObject") -> str:
         extraction_mode="layout", layout_mode_space_vertically=False, layout_mode_strip_rotated=False
     )
     return laid_out if len("".join(laid_out.split())) >= len("".join(plain.split())) else plain
+
+
+def _form_entries(page: "PageObject") -> Iterator[str]:
+    """What was typed into a form is not in the page's text. Yield a line for each entry, with its label."""
+    from pypdf.generic import DictionaryObject
+
+    seen = set()
+    for reference in page.annotations or ():
+        widget = reference.get_object()
+        if not isinstance(widget, DictionaryObject) or widget.get("/Subtype") != "/Widget":
+            continue
+        if (widget.get_inherited("/F") or 0) & _HIDDEN:
+            continue
+        value, label, name = map(widget.get_inherited, ("/V", "/TU", "/T"))
+        chosen = [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+        is_button = widget.get_inherited("/FT") == "/Btn"
+        text = ", ".join(each.removeprefix("/") if is_button else each for each in chosen).replace("\r", "\n")
+        if text.strip() and (line := f"{label or name or 'Form entry'}: {text}") not in seen:
+            seen.add(line)
+            yield line

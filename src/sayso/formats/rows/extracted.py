@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from sayso.fields import Proposal, ReviewCandidate
+from sayso.fields.paths import Path, path_of
 from sayso.formats.json_values import check_depth, json_value, members_of, value_type_of
 from sayso.formats.rows.field_rows import with_context
 from sayso.records import InputError, SupportEvidence
@@ -15,7 +16,7 @@ _Item = Mapping[str, tuple[str, Any]]
 
 
 def read_extracted(
-    extracted: object, sources: Sequence[SupportEvidence], *, id_prefix: str = ""
+    extracted: object, sources: Sequence[SupportEvidence], *, document: str | None = None
 ) -> Iterator[Proposal | InputError]:
     """Yield a proposal for each scalar or empty container, or the reason that this one value has none.
 
@@ -24,7 +25,8 @@ def read_extracted(
     if not _children(extracted, ""):
         raise InputError("expected an object or a list with extracted values in it")
     seen: dict[str, int] = {}
-    for path, value, item in list(_leaves(extracted, "", {}, 0)):
+    id_prefix = f"{document}:" if document else ""
+    for path, steps, value, item in list(_leaves(extracted, "", (), {})):
         # A key with a dot in it can spell the same path as a nested one.
         seen[path] = seen.get(path, 0) + 1
         others = dict(member for place, member in item.items() if place != path)
@@ -35,15 +37,15 @@ def read_extracted(
                 value_type=value_type_of(value),
                 evidence=with_context(sources, item=others),
             )
-            yield Proposal(path, candidate)
+            yield Proposal(path, candidate, None, document, None if path_of(path) == steps else steps)
         except InputError as error:
             yield InputError(f"{path}: {error}")
 
 
-def _children(thing: object, path: str) -> list[tuple[str, object]]:
+def _children(thing: object, path: str) -> list[tuple[str, str | int, object]]:
     if isinstance(thing, list | tuple):
-        return [(f"{path}[{index}]", entry) for index, entry in enumerate(thing)]
-    return [(_join(path, str(key)), member) for key, member in (members_of(thing) or {}).items()]
+        return [(f"{path}[{index}]", index, entry) for index, entry in enumerate(thing)]
+    return [(_join(path, str(key)), str(key), member) for key, member in (members_of(thing) or {}).items()]
 
 
 def _join(path: str, key: str) -> str:
@@ -52,15 +54,15 @@ def _join(path: str, key: str) -> str:
     return f"{path}.{key}" if path else key
 
 
-def _leaves(thing: object, path: str, item: _Item, depth: int) -> Iterator[tuple[str, object, _Item]]:
+def _leaves(thing: object, path: str, steps: Path, item: _Item) -> Iterator[tuple[str, Path, object, _Item]]:
     """Yield each value with its path and the members of the nearest line item around it."""
-    check_depth(depth)
+    check_depth(depth := len(steps))
     children = _children(thing, path)
     if not children:
-        yield path, thing, item
-    for place, child in children:
+        yield path, steps, thing, item
+    for place, step, child in children:
         is_line_item = isinstance(thing, list | tuple) and members_of(child) is not None
-        yield from _leaves(child, place, _item(child, place, depth) if is_line_item else item, depth + 1)
+        yield from _leaves(child, place, (*steps, step), _item(child, place, depth) if is_line_item else item)
 
 
 def _item(line_item: object, path: str, depth: int) -> _Item:
@@ -72,7 +74,7 @@ def _item(line_item: object, path: str, depth: int) -> _Item:
 def _scalars(thing: object, path: str, depth: int) -> Iterator[tuple[str, Any]]:
     check_depth(depth)
     if members_of(thing) is not None:
-        for place, child in _children(thing, path):
+        for place, _, child in _children(thing, path):
             yield from _scalars(child, place, depth + 1)
     elif thing is not None and not isinstance(thing, list | tuple | set | frozenset):
         try:

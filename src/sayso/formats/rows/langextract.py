@@ -1,5 +1,6 @@
 """Reads a LangExtract document: each extraction, and each of its attributes, becomes a field."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -38,23 +39,26 @@ def read_langextract(
     elif not sources:
         raise InputError("there is no evidence: the LangExtract document has no text")
     name = member_of(document, "document_id") or "doc-" + value_digest(sources[0].excerpt)[-12:]
+    seen: Counter[str] = Counter()
     for index, extraction in enumerate(extractions):
         try:
-            yield from _read_extraction(extraction, f"{name}:{index}", sources)
+            yield from _read_extraction(extraction, str(name), index, sources, seen)
         except InputError as error:
             yield InputError(f"extractions[{index}]: {error}")
 
 
 def _read_extraction(
-    extraction: object, identity: str, evidence: tuple[SupportEvidence, ...]
+    extraction: object, document: str, index: int, evidence: tuple[SupportEvidence, ...], seen: Counter[str]
 ) -> Iterator[Proposal]:
     kind = wire.label(member_of(extraction, "extraction_class"), "extraction_class")
     text = wire.text(member_of(extraction, "extraction_text"), "extraction_text")
     locations = _aligned(extraction, text, evidence[0])
-    yield Proposal(
-        kind,
-        ReviewCandidate(id=identity, value=text, value_type="string", evidence=evidence, locations=locations),
+    identity, place = f"{document}:{index}", (kind, seen[kind])
+    seen[kind] += 1
+    candidate = ReviewCandidate(
+        id=identity, value=text, value_type="string", evidence=evidence, locations=locations
     )
+    yield Proposal(kind, candidate, None, document, (*place, "extraction_text"))
     attributes = member_of(extraction, "attributes") or {}
     if not isinstance(attributes, Mapping):
         raise InputError("attributes must be an object")
@@ -63,7 +67,7 @@ def _read_extraction(
         candidate = ReviewCandidate(
             id=f"{identity}.{key}", value=json_value(value), value_type=value_type_of(value), evidence=about
         )
-        yield Proposal(f"{kind}.{key}", candidate)
+        yield Proposal(f"{kind}.{key}", candidate, None, document, (*place, str(key)))
 
 
 def _aligned(extraction: object, text: str, source: SupportEvidence) -> tuple[Location, ...]:

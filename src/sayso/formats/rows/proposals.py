@@ -12,7 +12,7 @@ from sayso.formats.limits import Limits, check_answer, check_evidence, check_nes
 from sayso.formats.rows.extracted import read_extracted
 from sayso.formats.rows.field_rows import is_field_row, read_field_row
 from sayso.formats.rows.langextract import is_langextract, read_langextract
-from sayso.records import InputError, SupportEvidence, value_digest
+from sayso.records import InputError, SupportEvidence, value_digest, wire
 from sayso.records.record import bind
 
 
@@ -29,6 +29,14 @@ def read_proposals(
                     yield from reader.read(item)
             else:
                 yield from reader.read(row)
+
+
+def named(rows: Iterable[Row], document: object) -> Iterable[Row]:
+    """Give the rows of `read_proposals` their document's name, if the caller has one."""
+    if document is None:
+        return rows
+    name = wire.label(document, "document")
+    return (row if row.error else replace(row, value=replace(row.value, document=name)) for row in rows)
 
 
 def is_list_of_rows(value: object, sources: tuple[SupportEvidence, ...]) -> bool:
@@ -75,9 +83,13 @@ class _Reader:
         if is_langextract(row.value):
             return list(read_langextract(row.value, self._sources))
         if self._sources and row.item is None and not is_field_row(row.value):
-            prefix = f"{row.source}:{row.line}:" if self._has_read_an_object else ""
+            if self._has_read_an_object and len(self._sources) > 1:
+                raise InputError(
+                    "every object would be checked against every source: run once for each document"
+                )
+            document = f"{row.source}:{row.line}" if self._has_read_an_object else None
             self._has_read_an_object = True
-            return list(read_extracted(row.value, self._sources, id_prefix=prefix))
+            return list(read_extracted(row.value, self._sources, document=document))
         members = members_of(row.value)
         if members is None:
             raise InputError("expected a field row: an object with field, value and evidence")

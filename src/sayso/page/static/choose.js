@@ -7,39 +7,48 @@ function marksOf(scope, place) {
   return [...marks].filter((mark) => +start <= +mark.dataset.at && +mark.dataset.at < +end);
 }
 
-// Scrolls the source's own box and not the page, so that what the person is reading stays put.
+// Scrolls the sources' own box and not the page, so that what the person is reading stays put.
 function reveal(mark) {
-  mark.closest("details").open = true;
-  for (const box of [mark.closest(".passage"), mark.closest(".sources")]) {
-    const outer = box.getBoundingClientRect();
-    const inner = mark.getBoundingClientRect();
-    const bottom = outer.top < innerHeight - 150 ? Math.min(outer.bottom, innerHeight) : outer.bottom;
-    if (inner.top < outer.top || inner.bottom > bottom) box.scrollTop += inner.top - (2 * outer.top + bottom) / 3;
-    if (inner.left < outer.left || inner.right > outer.right) box.scrollLeft += inner.right - outer.right + 8;
+  const source = mark.closest("details");
+  source.open = true;
+  const [passage, box] = [mark.closest(".passage"), mark.closest(".sources")];
+  const [inner, outer, wide] = [mark, box, passage].map((each) => each.getBoundingClientRect());
+  const top = Math.max(outer.top, 0) + source.querySelector("summary").offsetHeight + 4;
+  const bottom = Math.min(outer.bottom, innerHeight) - 8;
+  if (inner.top < top || inner.bottom > bottom) box.scrollTop += inner.top - top - Math.max(bottom - top - inner.height, 0) / 3;
+  if (inner.left < wide.left || inner.right > wide.right) {
+    passage.scrollLeft += Math.min(inner.left - wide.left - 8, inner.right - wide.right + 8);
   }
 }
 
-function choose(scope, number) {
-  const choice = scope.querySelector(`[data-choice="${number}"]`);
-  const marks = [...choice.querySelectorAll("[data-source]")].flatMap((place) => marksOf(scope, place));
+function choose(scope, name, { scroll = true } = {}) {
+  const choice = scope.querySelector(`[data-choice="${name}"]`);
+  const places = (choice.querySelector(".candidate:has(:checked)") ?? choice).querySelectorAll("[data-source]");
+  const marks = [...places].flatMap((place) => marksOf(scope, place));
+  const controls = [...scope.querySelectorAll(`[data-choose="${name}"]`)];
   scope.querySelectorAll(".chosen, .found").forEach((each) => each.classList.remove("chosen", "found"));
-  for (const each of [choice, ...marks, ...scope.querySelectorAll(`[data-choose="${number}"]`)]) {
-    each.classList.add("chosen");
-  }
-  if (!marks.length) return;
+  [choice, ...marks, ...controls].forEach((each) => each.classList.add("chosen"));
+  // A claim that quotes nothing leaves no source open. A value that was not located has to be looked for.
   const quoted = new Set(marks.map((mark) => mark.closest("details")));
-  scope.querySelectorAll(".source").forEach((source) => (source.open = quoted.has(source)));
-  reveal(marks[0]);
+  const isOpen = (source) => quoted.has(source) || (!marks.length && !choice.matches(".claim"));
+  scope.querySelectorAll(".source").forEach((source) => (source.open = isOpen(source)));
+  if (scroll) {
+    scope.querySelector(".inspector").scrollIntoView({ block: "nearest" });
+    const texts = controls.filter((each) => each.matches(".span, .field"));
+    [texts.at(-1), texts[0]].forEach((each) => each?.scrollIntoView({ block: "nearest", inline: "nearest" }));
+  }
+  if (marks.length) reveal(marks[0]);
 }
 
 function step(scope, by) {
   const count = scope.querySelectorAll(".claim").length;
-  if (count) choose(scope, ((+scope.querySelector(".claim.chosen").dataset.choice - 1 + by + count) % count) + 1);
+  const number = count && ((+scope.querySelector(".claim.chosen").dataset.choice - 1 + by + count) % count) + 1;
+  if (number) choose(scope, number, { scroll: by !== 0 });
 }
 
 // The key, unless it is being typed into a control or belongs to the browser.
 function shortcut(event) {
-  const isTyping = event.target.matches("textarea, select, input:not([type=radio])");
+  const isTyping = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
   return isTyping || event.ctrlKey || event.metaKey || event.altKey ? null : event.key.toLowerCase();
 }
 
@@ -52,13 +61,11 @@ document.addEventListener("click", (event) => {
     step(scope, +control.dataset.step);
   } else if (control.dataset.choose) {
     choose(scope, control.dataset.choose);
-    scope.querySelector(".claim.chosen")?.scrollIntoView({ block: "nearest" });
   } else {
     const marks = marksOf(scope, control);
     scope.querySelectorAll(".found").forEach((each) => each.classList.remove("found"));
     marks.forEach((mark) => mark.classList.add("found"));
     reveal(marks[0]);
-    marks[0].scrollIntoView({ block: "nearest" });
   }
 });
 

@@ -12,7 +12,7 @@ from sayso.page.answer import AnswerView
 from sayso.records import InputError
 from sayso.server import access
 from sayso.server.pages.answer_filters import filters_of, for_store
-from sayso.server.pages.shell import linker, show
+from sayso.server.pages.shell import linker, page_of, show
 from sayso.server.service import CurrentService
 from sayso.store import Store, StoredReport
 
@@ -35,7 +35,7 @@ def _show(
     labelling = {
         "standing": standing,
         "queue": filters["queue"],
-        "here": linker(f"/answers/{stored.key}", filters)(),
+        "here": linker(f"/answers/{stored.key}", filters | page_of(request))(),
         "onward": _onward(store, stored.key, filters),
         "metadata": stored.run.metadata if stored.run else {},
         "saved": request.query_params.get("saved"),
@@ -50,7 +50,7 @@ def _show(
         name="r",
         address=stored.key,
         stored_at=stored.stored_at,
-        link=linker("/answers", filters),
+        back=linker("/answers", filters | page_of(request))(),
         labelling=labelling,
     )
 
@@ -80,7 +80,7 @@ def _label(request: Request, store: Store, key: str, form: Mapping[str, str]) ->
         address = f"{onward}&saved=last"
     else:
         following = _unlabelled_after(label.claim_id, standing)
-        address = linker(f"/answers/{key}", filters)(claim=following, saved="this")
+        address = linker(f"/answers/{key}", filters | page_of(request))(claim=following, saved="this")
     response = RedirectResponse(address, 303)
     access.remember_name(request, response, label.by)
     return response

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from http import HTTPStatus
+from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request
@@ -20,7 +21,7 @@ _STATIC = {
         "text/css",
         ("base.css", "sources.css", "answer.css", "lists.css", "field.css", "labelling.css", "overview.css"),
     ),
-    "page.js": ("text/javascript", ("choose.js", "forms.js", "labelling.js")),
+    "page.js": ("text/javascript", ("choose.js", "forms.js", "decisions.js", "labelling.js")),
     "icon.svg": ("image/svg+xml", ("icon.svg",)),
 }
 
@@ -52,11 +53,12 @@ def _static_addresses() -> dict[str, str]:
 def show(request: Request, template: str, status: int = 200, **values: object) -> Response:
     frame = {
         "static": _static_addresses(),
+        "back": "",
         "path": request.scope["path"],
         "csrf": partial(access.csrf_token, request),
         "is_signed_in": access.SESSION_COOKIE in request.cookies,
     }
-    return HTMLResponse(render(template, **frame, **values), status)
+    return HTMLResponse(render(template, **(frame | values)), status)
 
 
 def linker(default_path: str, filters: Mapping[str, str]) -> Callable[..., str]:
@@ -67,6 +69,30 @@ def linker(default_path: str, filters: Mapping[str, str]) -> Callable[..., str]:
         return f"{path}?{query}" if query else path
 
     return link
+
+
+def page_of(request: Request) -> dict[str, Any]:
+    """Return the cursors that say which page of a list the person is on, or came from."""
+    return {name: request.query_params.get(name) for name in ("after", "before")}
+
+
+class ListPlace:
+    """A list's filters and page, which ride on the address of each thing that is opened from it."""
+
+    def __init__(self, request: Request, path: str, *names: str) -> None:
+        self.filters: dict[str, Any] = {name: request.query_params.get(name, "") for name in names}
+        self.page = page_of(request)
+        self.link = linker(path, self.filters | self.page)
+        self.relist = linker(path, self.filters)
+        """For another page of the list, or other filters."""
+
+    def for_template(self) -> dict[str, Any]:
+        return {
+            "filters": self.filters | self.page,
+            "link": self.link,
+            "relist": self.relist,
+            "back": self.link(),
+        }
 
 
 def whole_text(texts: Sequence[str], number: int) -> Response:
