@@ -88,8 +88,13 @@ def seed_reports(store, count, verifier):
 
 
 def seed_fields(store, count, verifier):
-    """Store twenty real fields, decide one, and copy their rows."""
-    rows = [{"field": "total", "value": 40 + n % 3, "evidence": f"Invoice {n}\nTotal: 41"} for n in range(20)]
+    """Store two real documents of twelve fields, decide one, and copy their rows."""
+    text = "\n".join(f"Charge {n}: {40 + n}" for n in range(12))
+    rows = [
+        {"field": f"charge {n}", "value": 40 + n * scale, "evidence": f"Invoice {scale}\n{text}"}
+        for scale in (1, 2)
+        for n in range(12)
+    ]
     keys = store.add_proposals(sayso.verify_fields(rows, verifiers=[verifier]).rows)
     store.decide(keys[0], Decision(action="reject", by="benchmark"))
     with store._database.write("fields") as connection:
@@ -101,7 +106,8 @@ def seed_fields(store, count, verifier):
                 {k: v for k, v in row._asdict().items() if k != "seq"} for row in connection.execute(query)
             ]
             links = [name for name in ("key", "field_key", "candidate_key") if name in table.c]
-            copies = range(1, count // len(rows))
+            links += ["id_digest", "subject_digest"] if table is tables.fields else []
+            copies = range(1, -(-count // len(rows)))
             cells.insert_all(
                 connection,
                 table,
@@ -152,6 +158,7 @@ def pages(store, count):
     middle = store.report(f"{count // 2:032x}")
     deep = store.reports(until=middle.stored_at).next
     field = store.fields(after=str(count // 2)).items[0].key
+    document = store.field(field).document_key
     return [
         "/answers",
         f"/answers?verdict=REJECT&before={deep}",
@@ -161,6 +168,11 @@ def pages(store, count):
         f"/answers/{middle.key}",
         f"/answers/{middle.key}/evidence/1",
         "/try?example=true",
+        "/documents",
+        f"/documents?status=pending&order=flagged&after=1.{count // 2}",
+        f"/documents?before=0.{count // 2}",
+        "/documents?status=done",
+        f"/documents/{document}",
         "/fields",
         f"/fields?status=pending&content_state=unsupported&after={count // 2}",
         "/fields?status=accepted&content_state=conflicting",

@@ -114,4 +114,4 @@ def test_a_session_is_open_until_it_is_ended_or_its_time_is_up(store):
         store._begin_session(secret, seconds)
     store._end_session("ended")
     assert [store._has_session(each) for each in ("late", "kept", "ended")] == [False, True, False]
-    assert sql(store, "SELECT count(*) FROM sources") == [(1,)]
+    assert sql(store, "SELECT count(*) FROM sessions") == [(1,)]

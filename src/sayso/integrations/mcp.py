@@ -93,7 +93,7 @@ def _add_store_tools(server: MCPServer, store: "Store | None") -> None:
         """List stored fields in input order, with the key of each. For more, pass `next` as `after`."""
         with _explained():
             page = opened().fields(status=status, after=after or None)
-        shown = ("key", "name", "subject", "status", "content_state")
+        shown = ("key", "name", "subject", "document", "status", "content_state", "superseded_by")
         return {"fields": [{key: getattr(each, key) for key in shown} for each in page], "next": page.next}
 
     @server.tool(annotations=_READ_ONLY)

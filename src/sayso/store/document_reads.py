@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, case, func, select, true
+from sqlalchemy import ColumnElement, Connection, Row, and_, case, exists, func, select, true
 
 from sayso.fields.document import DocumentRow
 from sayso.records import InputError, wire
 from sayso.store import cells
 from sayso.store.document_names import names_of
 from sayso.store.field_reads import load_raw
-from sayso.store.identity import IS_CURRENT
+from sayso.store.identity import is_current
 from sayso.store.paging import Page, Window
 from sayso.store.results import DocumentSummary
 from sayso.store.tables import fields
@@ -32,14 +32,22 @@ def _count(condition: _Condition) -> ColumnElement[int]:
     return func.count(case((condition, 1)))
 
 
+def _may_be_of_a_done_document() -> _Condition:
+    """A look at the next field rules out most documents that are only partly decided, and costs little."""
+    following = fields.alias()
+    is_open = and_(following.c.status_hint == "pending", is_current(following))
+    return and_(
+        fields.c.status_hint.in_(("accepted", "rejected", "could_not_confirm")),
+        ~exists().where(following.c.seq == _SEQ + 1, following.c.subject_digest == _DOCUMENT, is_open),
+    )
+
+
 def search(
     connection: Connection, window: Window, status: str | None, flagged_first: bool
 ) -> Page[DocumentSummary]:
     groups: list[_Group] = [(true(), true())]
     if status and wire.one_of(status, "status", ("pending", "done")) == "done":
-        groups = [
-            (fields.c.status_hint.in_(("accepted", "rejected", "could_not_confirm")), _count(_PENDING) == 0)
-        ]
+        groups = [(_may_be_of_a_done_document(), _count(_PENDING) == 0)]
     elif flagged_first:
         groups = [(_FLAGGED, true()), (_PENDING if status else true(), _count(_FLAGGED) == 0)]
     elif status:
@@ -93,7 +101,7 @@ def _beyond(
             _count(_PENDING).label("pending"),
             _count(_FLAGGED).label("flagged"),
         )
-        query = query.where(_DOCUMENT.in_(nearby), IS_CURRENT).group_by(_DOCUMENT)
+        query = query.where(_DOCUMENT.in_(nearby), is_current(fields)).group_by(_DOCUMENT)
         query = query.having(holds, place.between(low, high)).order_by(place.desc() if backwards else place)
         rows = connection.execute(query.limit(limit + 1)).all()
         if end is None or len(rows) > min(limit, _SHORT_PAGE):

@@ -6,14 +6,16 @@ Both are stored, as `subject_digest` and `id_digest`, so a change here needs a m
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import exists
+from sqlalchemy import ColumnElement, FromClause, exists
 
 from sayso.store.cells import digest_of, encode
 from sayso.store.tables import fields
 
-_later = fields.alias("later")
-IS_CURRENT = ~exists().where(_later.c.id_digest == fields.c.id_digest, _later.c.seq > fields.c.seq)
-"""No later version of the field has been loaded."""
+
+def is_current(field: FromClause) -> ColumnElement[bool]:
+    """No later version of the field has been loaded."""
+    later = fields.alias()
+    return ~exists().where(later.c.id_digest == field.c.id_digest, later.c.seq > field.c.seq)
 
 
 def digests_of(field: Mapping[str, Any], candidate: Mapping[str, Any]) -> dict[str, str]:
