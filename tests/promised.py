@@ -28,7 +28,7 @@ PYTHON = {
         f"check_with_retry({_RETRY})",
         f"async acheck_with_retry({_RETRY})",
         "verify_fields(values, /, source=None, *, verifiers=('rules', 'local'), timeout_ms=30_000, "
-        "model=None, locale=None, limits=None)",
+        "model=None, locale=None, limits=None, document=None)",
         "Report: schema_version id verdict answer retry_context self_evaluation verifications trace notes "
         "question original_answer non_claims released",
         "Report.to_dict()",
@@ -150,9 +150,14 @@ PYTHON = {
         "Store.field(key)",
         f"Store.fields(*, status=None, content_state=None, {_PAGING})",
         "Store.decide(key, decision, *, seen=0)",
+        f"Store.documents(*, status=None, flagged_first=False, {_PAGING})",
+        "Store.document(key)",
+        "Store.document_rows()",
+        "DocumentSummary: key name stored_at fields pending flagged",
+        "StoredDocument: key name fields",
         "Page: items next previous __iter__",
         "StoredReport: key stored_at report run invalid_records labels",
-        "StoredField: key stored_at field seen",
+        "StoredField: key stored_at field seen document document_key superseded_by",
         "ReportSummary: key stored_at id verdict question",
         "FieldSummary: key stored_at id name subject status content_state",
         "StoreError",
@@ -191,6 +196,7 @@ COMMANDS = {
     "records import": "--store= --json",
     "records labels": "--store= --sampled --agent= --version= --environment=",
     "records decided": "--store= --csv",
+    "records documents": "--store= --csv --xlsx=",
     "records delete": "--store= --id=... --subject=... --older-than= --only=runs|fields --dry-run --json",
 }
 
@@ -210,6 +216,7 @@ ROUTES = {
     "GET /v1/fields/{key}": "",
     "POST /v1/fields/{key}/decisions": "",
     "GET /v1/decided": "",
+    "GET /v1/documents": "",
     "GET /healthz": "",
     "GET /metrics": "",
 }

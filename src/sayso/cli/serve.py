@@ -56,6 +56,8 @@ def serve(
                 start_log()
                 bound.listen()
                 warn(f"serving {listening.url_of(bound)}, and keeping results in {opened.name}")
+                if not token:
+                    warn("there is no token, so every user of this machine can open it: see SAYSO_TOKEN")
                 listening.run(create_app(Service(opened, verifiers, settings)), bound)
     except SaysoError as error:
         warn(str(error))

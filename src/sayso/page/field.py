@@ -61,7 +61,11 @@ class Review:
         self.fields = [ShownField(key, each, source_at) for key, each in fields.items()]
         self.tables = _tables(places_of(fields.values()), self.fields)
         spans: list[set[Span]] = [set() for _ in self.sources]
+        self.users: list[list[str]] = [[] for _ in self.sources]
+        """For each source, the names of the fields that have it."""
         for shown in self.fields:
+            for index in {index for own in shown.source_of for index in own.values()}:
+                self.users[index].append(shown.view.name)
             for candidate, own in zip(shown.view.candidates, shown.source_of, strict=True):
                 for place in candidate.places:
                     spans[own[place.evidence_id]].add((place.start, place.end))

@@ -120,7 +120,9 @@ def current_keys(connection: Connection, document: str | None = None) -> dict[st
     """Return each document's fields. A later version stands where the first one did."""
     query = select(_DOCUMENT, fields.c.id_digest, fields.c.key).order_by(_SEQ)
     found: dict[str, dict[str, str]] = {}
-    for owner, field, key in connection.execute(query.where(document == _DOCUMENT) if document else query):
+    for owner, field, key in connection.execute(
+        query.where(fields.c.subject_digest == document) if document else query
+    ):
         found.setdefault(owner, {})[field] = key
     return {owner: list(versions.values()) for owner, versions in found.items()}
 

@@ -105,7 +105,7 @@ function setUpDecisions() {
       if (current.tick.checked && current.candidate >= 0) goOn();
     } else if (isDocument && by) {
       show(fields[fields.indexOf(current) + by] ?? current, { focus: true });
-    } else if (by || key === "n") {
+    } else if (by || (isDocument && key === "n")) {
       if (isDocument && fields.some((each) => each.action)) return false;
       decide.querySelector(isDocument ? ".onward" : `.queue [rel="${by < 0 ? "prev" : "next"}"]`)?.click();
     } else {
@@ -131,7 +131,8 @@ function setUpDecisions() {
     if (!field) return;
     if (target === field.tick) field.actions.forEach((each) => (each.checked = false));
     if (field.actions.includes(target) && field.tick) field.tick.checked = false;
-    if (field.candidates.includes(target)) show(field);
+    // The panel may have grown, and pushed the highlight out of view.
+    if (target.type === "radio") show(field, { scroll: false });
     update(field);
   });
   decide.addEventListener("click", ({ target, detail }) => {
