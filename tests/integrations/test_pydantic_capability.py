@@ -10,7 +10,6 @@ from pydantic_ai import (
     DeferredToolRequests,
     DeferredToolResults,
     ModelResponse,
-    ModelRetry,
     PartDeltaEvent,
     PartStartEvent,
     PromptedOutput,
@@ -21,6 +20,7 @@ from pydantic_ai import (
 )
 from pydantic_ai.models.function import DeltaToolCall, FunctionModel
 
+from sayso import InputError
 from sayso.gate.retry import RETRY_OPENING
 from sayso.integrations import AnswerWithheldError
 from sayso.integrations.pydantic_ai import SaysoCapability, output_validator
@@ -180,7 +180,7 @@ def test_a_call_that_a_person_refused_has_failed(options, verifier):
     assert verifier.requests[0].evidence[-1].status == "error"
 
 
-def test_the_validator_holds_partial_outputs_back_and_refuses_streamed_text(options, caplog):
+def test_the_validator_holds_partial_outputs_back_and_refuses_streamed_text(options):
     def validated():
         agent = shop(None, FALSE_LAST)
         agent.output_validator(output_validator(retry=False, **options))
@@ -191,6 +191,6 @@ def test_the_validator_holds_partial_outputs_back_and_refuses_streamed_text(opti
             return [text async for text in result.stream_text(debounce_by=None)]
 
     assert asyncio.run(by_outputs(validated())) == COMPOSED
-    assert "SaysoCapability" in caplog.text
-    with pytest.raises(ModelRetry, match="SaysoCapability"):
-        asyncio.run(by_text(validated()))
+    for read in (by_text, by_deltas):
+        with pytest.raises(InputError, match="SaysoCapability"):
+            asyncio.run(read(validated()))

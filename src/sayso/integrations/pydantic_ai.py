@@ -1,13 +1,14 @@
 """A capability and an output validator for pydantic-ai. They need the extra `pydantic-ai`."""
 
-import logging
 from collections.abc import Awaitable, Callable
 from copy import copy
+from traceback import walk_stack
 from typing import Any, Self, Unpack
 
 from sayso.api.retry import check_retries
 from sayso.integrations._hook import Draft, Hook, OnReport, feedback_in, needing, to_ship
 from sayso.integrations._options import HookOptions
+from sayso.records import InputError
 
 with needing("pydantic-ai"):
     from pydantic_ai import AgentRunResult, DeferredToolRequests, ModelRetry, RunContext, RunUsage
@@ -72,13 +73,12 @@ def output_validator(
     then gives way to the composed answer. The other options are those of `SaysoCapability`.
     """
     hook = Hook("pydantic-ai", observe, on_report, options)
-    if not retry and not observe:  # Only `run_stream()` needs that, and its deltas never reach a validator.
-        logging.getLogger("sayso").warning(_CANNOT_STREAM)
 
     async def sayso_validator(ctx: RunContext[Any], output: Any) -> Any:
-        if ctx.partial_output and not observe:
-            # `stream_output()` takes this as a reason to wait, and `stream_text()` raises it.
-            raise ModelRetry(_CANNOT_STREAM)
+        if not observe and _is_called_by_stream_text():
+            raise InputError(_CANNOT_STREAM)
+        if not observe and ctx.partial_output:
+            raise ModelRetry(_CANNOT_STREAM)  # `stream_output()` takes this as a reason to wait.
         can_retry = retry and ctx.retry < ctx.max_retries
         history = _up_to_the_answer(ctx.messages) if ctx.tool_name else ctx.messages
         report = (
@@ -91,6 +91,12 @@ def output_validator(
         return to_ship(output, report)
 
     return sayso_validator
+
+
+def _is_called_by_stream_text() -> bool:
+    """The context does not say, and with `delta=True` the validator is called only after the last piece."""
+    callers = ((frame.f_globals.get("__name__"), frame.f_code.co_name) for frame, _ in walk_stack(None))
+    return ("pydantic_ai.result", "stream_text") in callers
 
 
 def _up_to_the_answer(messages: list[Any]) -> list[Any]:
