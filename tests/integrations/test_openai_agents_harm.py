@@ -157,6 +157,16 @@ def test_a_call_that_a_person_refused_has_failed(options, verifier, message):
     assert verifier.requests[0].evidence[-1].status == "error"
 
 
+def test_a_call_that_timed_out_has_failed(options, verifier):
+    async def never():
+        await asyncio.Event().wait()
+
+    agent = shop(SYSTEM)
+    agent.tools = [function_tool(never, name_override="price", timeout=0.01)]
+    asyncio.run(whole(SaysoGuard(**options), agent))
+    assert verifier.requests[0].evidence[-1].status == "error"
+
+
 def test_a_resumed_run_keeps_its_context_through_a_retry(ask, options):
     contexts, guard = [], SaysoGuard(**options)
 

@@ -51,7 +51,8 @@ def shop(capability, *script, log=None, tool=price, first=(), **settings):
 
     def whole(messages, _):
         log.append(messages)
-        return ModelResponse([TextPart(part) if isinstance(part, str) else part for part in replies.pop(0)])
+        parts = [TextPart(part) if isinstance(part, str) else part for part in replies.pop(0)]
+        return ModelResponse(parts, provider_details={"logprobs": repr(parts)})
 
     async def stream(*_):
         for part in replies.pop(0):

@@ -52,7 +52,11 @@ def chat_events(whole):
             {
                 "index": index,
                 "delta": d,
-                "logprobs": (d.get("content") and {"content": [{"token": d["content"]}]}) or None,
+                "logprobs": (
+                    d.get("content")
+                    and {"content": [{"token": d["content"], "logprob": 0, "top_logprobs": []}]}
+                )
+                or None,
             }
             for d in deltas
         ]
@@ -110,7 +114,7 @@ def responses_events(whole):
                     yield {
                         "type": "response.output_text.delta",
                         "delta": word,
-                        "logprobs": [{"token": word}],
+                        "logprobs": [{"token": word, "logprob": 0}],
                         **at,
                     }
                 yield {"type": "response.output_text.done", "text": part["text"], "logprobs": [], **at}

@@ -20,6 +20,7 @@ _ERROR_OPENING = re.compile(
       | (?i:\[error\]|<tool_use_error>|error\s*+\Z)
       | (?i:error[ ](?:executing|calling|invoking|running|while|occurred)\b)
       | (?i:an[ ](?:unexpected[ ])?error[ ](?:has[ ])?occurred\b)
+      | Tool[ ]'[^'\n]{1,200}'[ ]timed[ ]out[ ]after[ ]
       | Traceback[ ]\(most[ ]recent[ ]call[ ]last\)
       | [\w.]{1,80}(?:Error|Exception)[:(]
       | HTTP(?:/[\d.]{1,3}|[ ]Error)?[ ][45]\d\d\b

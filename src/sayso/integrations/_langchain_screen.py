@@ -167,7 +167,9 @@ class Screen:
                 rest = message.text.removeprefix(run.shown) if message.text.startswith(run.shown) else ""
                 content = with_text(run.last_text, rest).content if run.last_text else rest
                 blocks = content if isinstance(content, str) else list(filter(_is_text, content))
-                events.append(_token(run, AIMessageChunk(blocks, id=first.message.id, chunk_position="last")))
+                events.append(
+                    _token(run, AIMessageChunk(content=blocks, id=first.message.id, chunk_position="last"))
+                )
             result = run.result.model_copy(update={"generations": [[ChatGeneration(message=message)]]})
             events.append(("on_llm_end", "ignore_llm", (result,), run.ids))
         return events
@@ -180,7 +182,7 @@ def _token(run: _ModelRun, chunk: AIMessageChunk) -> _Event:
 
 def _chunk(token: object, keywords: dict[str, Any]) -> AIMessageChunk:
     message = getattr(keywords.get("chunk"), "message", None)
-    return message if isinstance(message, AIMessageChunk) else AIMessageChunk(str(token))
+    return message if isinstance(message, AIMessageChunk) else AIMessageChunk(content=str(token))
 
 
 class _Relay(BaseCallbackHandler):

@@ -86,7 +86,7 @@ class _Request:
                 await turn.awhole(text, [ModelResponse(native)] if native else [], is_typed=True)
                 draft = ModelResponse([TextPart(text)])
         if (feedback := turn.feedback()) is None:
-            return replace(response, parts=parts)
+            return response if parts == list(response.parts) else _with_parts(response, parts)
         self._budget.retries -= 1
         self._budget.usage.incr(response.usage)
         self._budget.usage.requests += 1
@@ -99,6 +99,12 @@ class _Request:
         """An output that is not an object comes wrapped in one."""
         key, arguments = self._output_tools[call.tool_name].outer_typed_dict_key, call.args_as_dict()
         return json_text(arguments[key]) if key in arguments else call.args_as_json_str()
+
+
+def _with_parts(response: ModelResponse, parts: list[ModelResponsePart]) -> ModelResponse:
+    """Log probabilities spell out the text as it was written."""
+    details = {key: value for key, value in (response.provider_details or {}).items() if key != "logprobs"}
+    return replace(response, parts=parts, provider_details=details or None)
 
 
 class CheckedModel(WrapperModel):
@@ -210,7 +216,7 @@ class _CheckedStream(StreamedResponse):
             return self._settled
         so_far = self._inner.get()
         state = "interrupted" if self.cancelled else "incomplete"
-        return replace(so_far, parts=self._parts_manager.get_parts(), state=state)  # type: ignore[arg-type]
+        return replace(_with_parts(so_far, self._parts_manager.get_parts()), state=state)  # type: ignore[arg-type]
 
     async def close_stream(self) -> None:
         await self._inner.cancel()

@@ -141,7 +141,7 @@ class _Call:
             if (feedback := turn.feedback()) is not None:
                 draft = AIMessage(_text(response)) if turn.is_typed else message
                 # Providers refuse an assistant's message with nothing in it.
-                added = [*([draft] if draft.text.strip() else []), HumanMessage(feedback)]
+                added: list[AnyMessage] = [*([draft] if draft.text.strip() else []), HumanMessage(feedback)]
                 self.request = self.request.override(messages=[*self.request.messages, *added])
                 self._used += 1
                 return None
