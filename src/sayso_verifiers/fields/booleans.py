@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from sayso.text.words import FUNCTION_WORDS, NEGATIONS, stem, stems, word_set
 from sayso_verifiers.fields.entries import fitting_entries
 from sayso_verifiers.fields.layout import Span
 from sayso_verifiers.fields.names import Term
 from sayso_verifiers.fields.query import Finding, Query
-from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, stem, stems, word_set
 
 _YES = re.compile(
     r"(?i)\W*(?:yes|y|true|included|required|allowed|enabled|on|[✓✔☑☒]|\[x\])(?:\W*\Z|\s?[,(;-])"

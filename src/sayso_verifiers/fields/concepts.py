@@ -1,6 +1,6 @@
 """How business documents word their common fields. Any other name is matched by its own words."""
 
-from sayso_verifiers.reading.words import stem, stems, word_set
+from sayso.text.words import stem, stems, word_set
 
 Phrase = tuple[str, ...]
 

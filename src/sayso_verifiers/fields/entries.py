@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import cast
 
+from sayso.text.words import word_set
 from sayso_verifiers.fields.labels import Fit, Label, fit
 from sayso_verifiers.fields.layout import Span
 from sayso_verifiers.fields.query import Query, leaders
 from sayso_verifiers.fields.source import Source
-from sayso_verifiers.reading.words import word_set
 
 _COLON = re.compile(r"(?<=[^\W\d]|[\"*.#)\s])[:：](?!//)[\s*]*|(?<=[^\W\d]) ?# ?(?=\w)")
 _NEXT_LABEL = re.compile(r"(?:[,;|，]\s*|\s{2,})[^\s:：,;|][^:：,;|]{0,30}[:：]")

@@ -5,10 +5,10 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
 
+from sayso.text.words import FUNCTION_WORDS, spaced, stems, word_set
 from sayso_verifiers.fields import concepts
 from sayso_verifiers.fields.layout import Segment, Span, has_words
 from sayso_verifiers.fields.names import FieldName, Term
-from sayso_verifiers.reading.words import FUNCTION_WORDS, spaced, stems, word_set
 
 _NEAR_CHARACTERS = 110
 _WIDE_CHARACTERS = 300

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from sayso.records import SupportInput
+from sayso.text.words import FUNCTION_WORDS, stems
 from sayso_verifiers.fields.labels import words_of
 from sayso_verifiers.fields.layout import Span
 from sayso_verifiers.fields.query import Finding, Query, Result, combine
 from sayso_verifiers.fields.rules import RuleFieldJudge, wire_verdict
 from sayso_verifiers.model import Judgement, NliModel
-from sayso_verifiers.reading.words import FUNCTION_WORDS, stems
 
 _SURE = 0.8
 _LIKELY = 0.5

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from sayso.text.words import FUNCTION_WORDS, NEGATIONS, spaced, stem, stems, word_set
 from sayso_verifiers.fields import concepts
 from sayso_verifiers.fields.concepts import Phrase
-from sayso_verifiers.reading.words import FUNCTION_WORDS, NEGATIONS, spaced, stem, stems, word_set
 from sayso_verifiers.values import unit_of_name
 
 _INDEX = re.compile(r"\[[0-9]*\]")

@@ -2,9 +2,9 @@
 
 import re
 
+from sayso.text.words import stem
 from sayso_verifiers.fields.layout import Span
 from sayso_verifiers.fields.query import Query, Result
-from sayso_verifiers.reading.words import stem
 
 _HEAD_LINES = 8
 _OTHER_SIDE = re.compile(

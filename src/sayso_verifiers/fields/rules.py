@@ -14,9 +14,6 @@ from sayso_verifiers.fields.query import Finding, Query, Result
 from sayso_verifiers.fields.source import source_of
 from sayso_verifiers.values import Conventions
 
-FIELD_RULES_VERSION = "1"
-"""Changes whenever the same input could get another verdict."""
-
 _MAX_PLACES = 20
 
 

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from sayso.text.words import stem
 from sayso_verifiers.fields import concepts
 from sayso_verifiers.fields.entries import fitting_entries
 from sayso_verifiers.fields.labels import Fit, fit, words_of
@@ -10,7 +11,6 @@ from sayso_verifiers.fields.layout import Span
 from sayso_verifiers.fields.query import Finding, Query, Result, best_first
 from sayso_verifiers.fields.roles import judge_role
 from sayso_verifiers.fields.spelling import folded_words
-from sayso_verifiers.reading.words import stem
 from sayso_verifiers.values import Quantity, convert, dimension, read_values, unit_of_name
 
 _MAX_PLACES = 500

@@ -5,9 +5,9 @@ from collections import defaultdict
 from decimal import Decimal
 from typing import cast
 
+from sayso.text.words import word_set
 from sayso_verifiers.fields import concepts
 from sayso_verifiers.fields.source import Mention, Source
-from sayso_verifiers.reading.words import word_set
 from sayso_verifiers.values import Quantity, dimension
 
 _NOT_THE_TOTAL = word_set(

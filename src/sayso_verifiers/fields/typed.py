@@ -5,13 +5,13 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import cast
 
+from sayso.text.words import FUNCTION_WORDS, word_set
 from sayso_verifiers.fields import concepts
 from sayso_verifiers.fields.labels import Fit, fit
 from sayso_verifiers.fields.layout import Span
 from sayso_verifiers.fields.query import Finding, Query, Result, best_first, leaders
 from sayso_verifiers.fields.source import Mention
 from sayso_verifiers.fields.totals import total_amounts
-from sayso_verifiers.reading.words import FUNCTION_WORDS, word_set
 from sayso_verifiers.values import Date, Identifier, Quantity, Time, Value, compare, dimension, read_values
 
 _MONEY_WORDS = word_set("price cost fee charge rent salary deposit subtotal balance fare premium")
