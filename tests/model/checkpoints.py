@@ -6,6 +6,9 @@ import string
 import numpy as np
 from safetensors.numpy import save_file
 
+from sayso_verifiers.model.adapter import Adapter
+from sayso_verifiers.model.checkpoint import ADAPTER, LABELS
+
 REAL_MODEL = ("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb")
 LOGBOOK = " ".join(
     f"On day {day} the survey boat left {port} at {5 + day % 4}:30 and counted {17 * day + 3} seals."
@@ -62,6 +65,20 @@ def write_tiny_deberta(folder, seed=0, **changes):
         if not name.endswith("_embeddings"):
             tensors[f"{name}.bias"] = random.normal(0, 0.1, shape[0]).astype(np.float32)
     save_file(tensors, folder / "model.safetensors", metadata={"format": "pt"})
+    return folder
+
+
+def write_tiny_adapter(folder, seed=0, rank=4):
+    """Random, and large enough that leaving out any part of it would show. The first layer has none."""
+    random, tensors = np.random.RandomState(seed), {}
+    for name, shape in _shapes(CONFIG).items():
+        if name.endswith(("_proj", ".dense")) and ".layer.0." not in name:
+            tensors[f"{name}.up"] = random.normal(0, 0.2, (shape[0], rank))
+            tensors[f"{name}.down"] = random.normal(0, 0.2, (rank, shape[1]))
+    tensors["classifier.weight"] = random.normal(0, 0.2, (len(LABELS), WIDTH))
+    tensors["classifier.bias"] = random.normal(0, 0.1, len(LABELS))
+    folder.mkdir(parents=True, exist_ok=True)
+    Adapter(tensors).write(folder / ADAPTER)
     return folder
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.model.checkpoints import write_tiny_deberta
+from tests.model.checkpoints import write_tiny_adapter, write_tiny_deberta
 
 
 @pytest.fixture
@@ -15,3 +15,9 @@ def cache(tmp_path, monkeypatch):
 def folder(tmp_path, cache):
     """A tiny checkpoint, with a cache of its own."""
     return write_tiny_deberta(tmp_path / "model")
+
+
+@pytest.fixture
+def adapted(folder):
+    """The same, with a random adapter of its own."""
+    return write_tiny_adapter(folder)

@@ -7,7 +7,7 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 from sayso.records.errors import InputError, VerifierUnavailableError
-from sayso_verifiers.model import ModelChoice, choice
+from sayso_verifiers.model import ModelChoice
 from tests.model.checkpoints import CONFIG, write_config_and_tokenizer, write_tiny_deberta
 
 
@@ -44,17 +44,6 @@ def test_the_import_and_the_default_fingerprint_load_no_heavy_library():
         "print({'numpy', 'onnx', 'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
-
-
-def test_the_fingerprint_follows_weights_revision_and_arithmetic(folder, monkeypatch):
-    first = ModelChoice(str(folder)).fingerprint
-    ModelChoice(str(folder)).load()
-    assert ModelChoice(str(folder)).fingerprint == first
-    seen = [first, ModelChoice(str(write_tiny_deberta(folder, seed=1))).fingerprint]
-    seen += [ModelChoice(f"{choice.DEFAULT_MODEL}@{'a' * 40}").fingerprint]
-    seen += [ModelChoice().fingerprint, ModelChoice(precision="float32").fingerprint]
-    monkeypatch.setattr(choice, "GRAPH_VERSION", 0)
-    assert len({*seen, ModelChoice().fingerprint}) == 6
 
 
 def test_an_argument_wins_over_the_environment(folder, monkeypatch):

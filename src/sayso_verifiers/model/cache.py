@@ -1,16 +1,19 @@
 """Built graphs on disk: complete or absent, built by one process at a time, rebuilt when damaged."""
 
+import hashlib
 import json
 import os
 import shutil
 import sys
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from sayso_verifiers.model.checkpoint import UnusableModelError
 
 _MANIFEST = "manifest.json"
+_LARGE = 1 << 24
 
 
 def cache_root() -> Path:
@@ -38,6 +41,23 @@ def cached_folder(key: str, build: Callable[[Path], None]) -> Path:
             f"its graph cannot be written to {folder.parent} ({error}); SAYSO_CACHE_DIR names another place"
         ) from error
     return folder
+
+
+def file_digest(file: Path) -> str:
+    """Its SHA-256. That of a large file is kept until the file is touched, since hashing slows a start."""
+    status = file.stat()
+    state = f"{file.resolve()} {status.st_ino} {status.st_ctime_ns} {_stamp(file)}"
+    note = cache_root() / "digests" / hashlib.sha256(os.fsencode(state)).hexdigest()
+    with suppress(OSError, ValueError):
+        if len(digest := note.read_text()) == 64:
+            return digest
+    with file.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    with suppress(OSError):  # The cache may be read-only.
+        if status.st_size > _LARGE:
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.write_text(digest)
+    return digest
 
 
 def _rebuild(folder: Path, build: Callable[[Path], None]) -> None:

@@ -10,9 +10,13 @@ from typing import Any
 
 REQUIRED = ("config.json", "tokenizer.json")
 SAFETENSORS = "model.safetensors"
+ADAPTER = "adapter.safetensors"
+LABELS = ("entailment", "neutral", "contradiction", "overstated", "remark", "advice")
+"""What an adapter's head tells apart. The last two need no evidence."""
+PASSING = ("entailment", "remark", "advice")
 _ONNX_FILES = ("model.onnx", "onnx/model.onnx")
 _MOST_POSITIONS = 512
-_LABELS = {
+_MEANINGS = {
     "entailment": "entail(ment|s|ed)?|support(s|ed)?",
     "neutral": "neutral|(not|non|un)(entail(ment|ed)|supported)|notenoughinfo",
     "contradiction": "contradict(ion|s|ed|ory)?|refute[sd]",
@@ -31,6 +35,7 @@ class Checkpoint:
     labels: tuple[str, ...]
     tokenizer: Path
     weights: Path
+    adapter: Path | None = None
 
     @classmethod
     def read(cls, folder: Path) -> "Checkpoint":
@@ -43,6 +48,10 @@ class Checkpoint:
                 raise FileNotFoundError(_lacks(config, choices))
         weights = next(folder / name for name in candidates if (folder / name).is_file())
         return cls(config, labels, folder / "tokenizer.json", weights)
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return LABELS if self.adapter else self.labels
 
     @property
     def positions(self) -> int:
@@ -128,4 +137,4 @@ def _label_order(config: Config) -> tuple[str, ...]:
 
 def _meaning(name: str) -> str:
     letters = re.sub("[^a-z]", "", name.lower())
-    return next((label for label, pattern in _LABELS.items() if re.fullmatch(pattern, letters)), "")
+    return next((label for label, pattern in _MEANINGS.items() if re.fullmatch(pattern, letters)), "")

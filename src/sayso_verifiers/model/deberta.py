@@ -1,4 +1,7 @@
-"""DeBERTa-v2 and -v3 sequence classifiers as an ONNX graph for one unpadded sequence."""
+"""DeBERTa-v2 and -v3 sequence classifiers as an ONNX graph for one unpadded sequence.
+
+The sequence may also read the keys and values that an earlier run left, which is how claims share a premise.
+"""
 
 import math
 from dataclasses import dataclass
@@ -9,18 +12,28 @@ import numpy as np
 from onnx import TensorProto
 from safetensors import safe_open
 
+from sayso_verifiers.model.adapter import Adapter
 from sayso_verifiers.model.checkpoint import Checkpoint, reading
 from sayso_verifiers.model.graph import Array, Graph
+from sayso_verifiers.model.positions import POSITIONS, position_rows
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    """Names of tensors: the range of relative embeddings that is used, and each pair of tokens' row in it."""
+
+    first: str
+    end: str
+    rows: str
 
 
 @dataclass(frozen=True)
 class _Positions:
-    """Names of the tensors, shared by all layers, that turn a pair of tokens into a relative position."""
+    """Shared by all layers."""
 
-    first: str
-    end: str
-    by_query: str
-    by_key: str
+    length: str
+    by_query: _Pairs
+    by_key: _Pairs
 
 
 class Deberta:
@@ -29,18 +42,22 @@ class Deberta:
     def __init__(self, checkpoint: Checkpoint, file: Path) -> None:
         self._graph = Graph(file)
         self._op = self._graph.op
-        self._labels = len(checkpoint.labels)
+        self._adapter = Adapter.read(checkpoint.adapter) if checkpoint.adapter else None
+        self._labels = len(checkpoint.outputs)
+        self._memory: dict[str, list[int | None]] = {}
         self._config = checkpoint.config
         self._longest = checkpoint.positions
         with reading(checkpoint.weights):
             self._tensors: Any = safe_open(checkpoint.weights, "np")
+        if self._adapter:
+            self._adapter.require_fit(self._shapes())
         self._width: int = self._config["hidden_size"]
         self._heads: int = self._config["num_attention_heads"]
         self._epsilon: float = self._config.get("layer_norm_eps", 1e-7)
         self._scale = 1 / math.sqrt(3 * self._width / self._heads)
 
     def write(self) -> None:
-        self._graph.save({self._logits(): [1, self._labels], **self._extra_outputs()})
+        self._graph.save({self._logits(): [1, self._labels], **self._memory, **self._extra_outputs()})
 
     def _extra_outputs(self) -> dict[str, list[int | None]]:
         return {}
@@ -79,6 +96,7 @@ class Deberta:
             query, key, value = self._dense_all(hidden, projections)
             dense = self._dense
         bias = self._position_bias(own, query, key, positions, table, last)
+        key, value = (op("Concat", self._remembered(each, 3), each, axis=1) for each in (key, value))
         context = op(
             "MultiHeadAttention", query, key, value, "", "", bias, num_heads=self._heads, scale=self._scale
         )
@@ -93,42 +111,42 @@ class Deberta:
         """Content-to-position plus position-to-content scores, as [1, heads, queries, keys]."""
         op = self._op
 
-        def scores(content: str, projection: str, index: str) -> str:
-            reached = op("Slice", self._project(f"{name}.{projection}", table), at.first, at.end, [1])
+        def scores(content: str, projection: str, pairs: _Pairs, rows: str) -> str:
+            reached = op("Slice", self._project(f"{name}.{projection}", table), pairs.first, pairs.end, [1])
             products = op("FusedMatMul", self._split_heads(content), reached, transB=1)
-            return op("GatherElements", products, index, axis=3)
+            return op("GatherElements", products, rows, axis=3)
 
-        forward = scores(query, "key_proj", op("Slice", at.by_query, [0], [1], [2]) if last else at.by_query)
-        backward = scores(key, "query_proj", op("Slice", at.by_key, [0], [1], [3]) if last else at.by_key)
-        return op("Add", forward, op("Transpose", backward, perm=[0, 1, 3, 2]))
+        rows = op("Slice", at.by_query.rows, [0], [1], [2]) if last else at.by_query.rows
+        forward = scores(query, "key_proj", at.by_query, rows)
+        backward = op("Transpose", scores(key, "query_proj", at.by_key, at.by_key.rows), perm=[0, 1, 3, 2])
+        # Where later tokens will stand is known, so their scores for these keys are worked out only once.
+        earlier = self._remembered(op("Slice", backward, at.length, [self._longest * 2], [2]), 4)
+        backward = op("Concat", earlier, op("Slice", backward, [0], at.length, [2]), axis=3)
+        return op("Add", forward, op("Slice", backward, [0], [1], [2]) if last else backward)
+
+    def _remembered(self, tensor: str, dimensions: int) -> str:
+        """Make `tensor` an output, and return the input by which an earlier run's comes back."""
+        shape: list[int | None] = [1, None, self._width] if dimensions == 3 else [1, self._heads, None, None]
+        self._memory[tensor] = shape
+        return self._graph.input(f"memory_{len(self._memory)}", shape)
 
     def _positions(self) -> _Positions:
-        op, buckets = self._op, self._buckets()
-        length = op("Shape", "input_ids", start=1)
-        square = op("Concat", length, length, axis=0)
-        used = op("Slice", buckets, [0, 0], square)
-        low = op("Reshape", op("ReduceMin", used), [1])
-        high = op("Reshape", op("ReduceMax", used), [1])
-        index, shape = op("Sub", used, low), op("Concat", [1, self._heads], square, axis=0)
-        return _Positions(
-            first=op("Cast", low, to=TensorProto.INT64),
-            end=op("Add", op("Cast", high, to=TensorProto.INT64), [1]),
-            by_query=op("Expand", index, shape),
-            by_key=op("Expand", op("Transpose", index), shape),
-        )
+        op = self._op
+        earlier, own, later = (self._graph.input(name, [None], is_whole=True) for name in POSITIONS)
+        table = position_rows(np.arange(-self._longest, self._longest), self._config)
 
-    def _buckets(self) -> Array:
-        """The row of the relative embeddings for each (query, key): exact nearby, logarithmic far off."""
-        span = self._config["position_buckets"]
-        reach = self._config.get("max_relative_positions", -1)
-        reach = reach if reach > 0 else self._config.get("max_position_embeddings", 512)
-        near = span // 2
-        offset = np.subtract.outer(np.arange(self._longest), np.arange(self._longest))
-        distance = np.maximum(np.abs(offset), near)
-        far = np.ceil(np.log(distance / near) / np.log((reach - 1) / near) * (near - 1)) + near
-        bucket = np.where(np.abs(offset) <= near, offset, far * np.sign(offset))
-        rows: Array = np.clip(bucket + span, 0, 2 * span - 1)
-        return rows.astype(np.int32)
+        def pairs(queries: str, keys: str, order: list[int]) -> _Pairs:
+            offsets = op("Sub", op("Unsqueeze", queries, [1]), keys)
+            rows = op("Transpose", op("Gather", table, op("Add", offsets, [self._longest])), perm=order)
+            low, high = (op("Reshape", op(reduce, rows), [1]) for reduce in ("ReduceMin", "ReduceMax"))
+            return _Pairs(
+                first=op("Cast", low, to=TensorProto.INT64),
+                end=op("Add", op("Cast", high, to=TensorProto.INT64), [1]),
+                rows=op("Expand", op("Sub", rows, low), [1, self._heads, 1, 1]),
+            )
+
+        by_query = pairs(own, op("Concat", earlier, own, axis=0), [0, 1])
+        return _Positions(op("Shape", own), by_query, pairs(op("Concat", own, later, axis=0), own, [1, 0]))
 
     def _relative_embeddings(self) -> Array:
         table = self._tensor("deberta.encoder.rel_embeddings.weight")
@@ -141,7 +159,7 @@ class Deberta:
 
     def _project(self, name: str, table: Array) -> Array:
         """The relative embeddings do not depend on the input, so they are projected here, once."""
-        weight, bias = self._pair(name)
+        weight, bias = self._tensor(f"{name}.weight"), self._tensor(f"{name}.bias")
         projected: Array = (table.astype(np.float64) @ weight.T + bias) * self._scale
         return projected.reshape(len(table), self._heads, -1).swapaxes(0, 1).astype(np.float32)
 
@@ -173,7 +191,12 @@ class Deberta:
         return self._op("Add", self._op("MatMul", rows, weight.T), bias)
 
     def _pair(self, name: str) -> tuple[Array, Array]:
-        return self._tensor(f"{name}.weight"), self._tensor(f"{name}.bias")
+        weight, bias = self._tensor(f"{name}.weight"), self._tensor(f"{name}.bias")
+        return self._adapter.merged(name, weight, bias) if self._adapter else (weight, bias)
+
+    def _shapes(self) -> dict[str, list[int]]:
+        names = self._tensors.keys()
+        return {name: self._tensors.get_slice(name).get_shape() for name in names}
 
     def _tensor(self, name: str) -> Array:
         tensor: Array = self._tensors.get_tensor(name)

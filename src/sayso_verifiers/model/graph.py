@@ -22,6 +22,8 @@ class Graph:
         self._data.write_bytes(b"")
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self.input("input_ids", [1, None], is_whole=True)
 
     def op(self, kind: str, *operands: Operand, **attributes: Any) -> str:
         """Add a node and return the name of its output. Arrays and lists become constants."""
@@ -38,11 +40,15 @@ class Graph:
         self._constants.append(numpy_helper.from_array(array, name) if small else self._store(array, name))
         return name
 
+    def input(self, name: str, shape: list[int | None], *, is_whole: bool = False) -> str:
+        kind = TensorProto.INT64 if is_whole else TensorProto.FLOAT
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
     def save(self, outputs: dict[str, list[int | None]]) -> None:
-        """Write the graph, whose input is `input_ids` of shape [1, length], with outputs of these shapes."""
-        ids = helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "length"])
+        """Write the graph, with outputs of these shapes."""
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, outputs[name]) for name in outputs]
-        graph = helper.make_graph(self._nodes, "nli", [ids], results, self._constants)
+        graph = helper.make_graph(self._nodes, "nli", self._inputs, results, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
         self._file.write_bytes(model.SerializeToString())

@@ -15,7 +15,7 @@ _MOST_THREADS = 8
 
 def load_model(checkpoint: Checkpoint, key: str, *, quantise: bool) -> NliModel:
     """`key` names the built graph in the cache. A graph that the checkpoint brings is run as it is."""
-    threads = min(_cores(), _MOST_THREADS)
+    threads = min(cores(), _MOST_THREADS)
     # The tokenizer takes longer to load than the graph, and releases the interpreter while it does.
     with ThreadPoolExecutor(1) as pool:
         encoder = pool.submit(TextEncoder, checkpoint.tokenizer)
@@ -25,10 +25,10 @@ def load_model(checkpoint: Checkpoint, key: str, *, quantise: bool) -> NliModel:
         if graph.name == SAFETENSORS:
             graph = cached_folder(key, lambda to: _build(checkpoint, encoder.result(), quantise, to)) / _GRAPH
         session = Session(graph, threads)
-    shape, labels = session.output_shape, len(checkpoint.labels)
+    shape, labels = session.output_shape, len(checkpoint.outputs)
     if len(shape) != 2 or (isinstance(shape[1], int) and shape[1] != labels):
         raise UnusableModelError(f"its graph gives {shape}, not one score for each of its {labels} labels")
-    return NliModel(encoder.result(), session.logits, checkpoint.labels, checkpoint.positions, threads)
+    return NliModel(encoder.result(), session, checkpoint, threads)
 
 
 def _build(checkpoint: Checkpoint, encoder: TextEncoder, quantise: bool, folder: Path) -> None:
@@ -39,5 +39,5 @@ def _build(checkpoint: Checkpoint, encoder: TextEncoder, quantise: bool, folder:
         Deberta(checkpoint, folder / _GRAPH).write()
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

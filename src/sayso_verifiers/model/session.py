@@ -3,6 +3,7 @@
 import ctypes
 import os
 import weakref
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from tokenizers import Encoding
 
 from sayso_verifiers.model.checkpoint import UnusableModelError
+from sayso_verifiers.model.positions import POSITIONS, claim_positions
 
 PROBE = "saturation-probe.onnx"
 _INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
@@ -26,6 +28,12 @@ _SETTINGS = {
 }
 
 
+@dataclass(frozen=True)
+class Memory:
+    length: int
+    tensors: list[NDArray[Any]]
+
+
 class Session:
     """One session serves every caller, so a pair is always computed in the same way."""
 
@@ -33,9 +41,14 @@ class Session:
         probe = graph.with_name(PROBE)
         self._open = partial(_open, graph, threads, unsigned=probe.is_file() and saturates(probe))
         _sessions.add(self)
+        self._memory = {
+            each.name: each.shape for each in self._session.get_inputs() if each.name.startswith("memory_")
+        }
+        self._outputs = [each.name for each in self._session.get_outputs()]
         self._inputs = {
             given.name: np.int32 if given.type == "tensor(int32)" else np.int64
             for given in self._session.get_inputs()
+            if given.name not in self._memory and given.name not in POSITIONS
         }
         if unknown := sorted(self._inputs.keys() - _INPUTS.keys()):
             raise UnusableModelError(f"its graph wants inputs that a text classifier lacks: {unknown}")
@@ -46,13 +59,35 @@ class Session:
         return self._open()
 
     def outputs(self, encoding: Encoding) -> list[NDArray[Any]]:
+        """Every output but the memory, for a sequence that stands alone."""
+        names = [self._outputs[0], *self._outputs[1 + len(self._memory) :]]
+        return [output[0] for output in self._run(names, encoding, None, 0)]
+
+    def logits(self, encoding: Encoding, premise: Memory | None = None) -> list[float]:
+        return [float(logit) for logit in self._run(self._outputs[:1], encoding, premise, 0)[0][0]]
+
+    def remember(self, premise: Encoding, longest_claim: int) -> Memory:
+        """Read a premise, and keep what a claim needs of it: all but its opening and closing marks."""
+        kept = self._run(self._outputs[1 : 1 + len(self._memory)], premise, None, longest_claim)
+        return Memory(len(premise), [each[:, 1:-1] if each.ndim == 3 else each[..., 1:-1] for each in kept])
+
+    def _run(self, names: list[str], encoding: Encoding, premise: Memory | None, later: int) -> Any:
         feed = {
             name: np.array([getattr(encoding, _INPUTS[name])], kind) for name, kind in self._inputs.items()
         }
-        return [output[0] for output in self._session.run(None, feed)]
-
-    def logits(self, encoding: Encoding) -> list[float]:
-        return [float(logit) for logit in self.outputs(encoding)[0]]
+        if self._memory:
+            length, before = len(encoding), premise.length if premise else 2
+            earlier, own = np.arange(1, before - 1, dtype=np.int64), claim_positions(before, length)
+            feed |= zip(POSITIONS, (earlier, own, claim_positions(length, later)[:later]), strict=True)
+            for at, (name, shape) in enumerate(self._memory.items()):
+                if premise is None:
+                    feed[name] = np.zeros(
+                        (1, 0, shape[2]) if len(shape) == 3 else (1, shape[1], length, 0), np.float32
+                    )
+                else:
+                    kept = premise.tensors[at]
+                    feed[name] = kept if kept.ndim == 3 else np.ascontiguousarray(kept[:, :, :length])
+        return self._session.run(names, feed)
 
 
 def _leave_sessions_behind() -> None:

@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from sayso_verifiers.model.checkpoint import REQUIRED, Checkpoint, UnusableModelError, weight_files
+from sayso_verifiers.model.cache import file_digest
+from sayso_verifiers.model.checkpoint import (
+    REQUIRED,
+    SAFETENSORS,
+    Checkpoint,
+    UnusableModelError,
+    weight_files,
+)
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w.-]*))?")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
@@ -19,10 +26,14 @@ class FolderSource:
 
     @property
     def version(self) -> str:
-        """Sizes and modification times: hashing the weights would slow every start."""
         patterns = ("*.json", "*.safetensors", "*.onnx*", "onnx/*")
         files = sorted(file for pattern in patterns for file in self.path.glob(pattern) if file.is_file())
-        return ";".join(f"{file.name}:{file.stat().st_size}:{file.stat().st_mtime_ns}" for file in files)
+        return ";".join(f"{file.name}:{file_digest(file)}" for file in files)
+
+    @property
+    def has_checkpoint(self) -> bool:
+        """Or a part of one, which must not be taken for an adapter alone."""
+        return any((self.path / name).is_file() for name in (*REQUIRED, SAFETENSORS))
 
     def fetch(self) -> Checkpoint:
         if not self.path.is_dir():

@@ -29,6 +29,9 @@ class TextEncoder:
     def count(self, text: str) -> int:
         return len(self._encode(_valid(text), add_special_tokens=False))
 
+    def encode(self, text: str) -> Encoding:
+        return self._encode(_valid(text))
+
     def encode_pair(self, premise: str, hypothesis: str) -> Encoding:
         return self._encode((_valid(premise), _valid(hypothesis)))
 
