@@ -10,14 +10,14 @@ import time
 
 from benchmarks.common import SHARED, Targets, read_rows
 from sayso.records import SupportInput, run_support_verifier
-from sayso_verifiers.fields import FIELD_RULES_VERSION, ModelFieldJudge, RuleFieldJudge
+from sayso_verifiers.fields import ModelFieldJudge, RuleFieldJudge
 from sayso_verifiers.model import ModelChoice
 
 ACCURACY_TARGETS = {"fields-sroie": 0.95, "fields-kleister-nda": 0.92}
 
 
 class Rules(RuleFieldJudge):
-    id, version, method = "rules", FIELD_RULES_VERSION, "deterministic"
+    id, version, method = "rules", "1", "deterministic"
 
 
 def input_of(row):

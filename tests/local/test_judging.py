@@ -1,179 +1,161 @@
-"""The verifier's logic, with a scripted model in place of the real one."""
+"""The verifier's logic, through the gate, with a fake model."""
+
+from functools import partial
 
 import pytest
 
 import sayso
-from sayso_verifiers.local import LocalVerifier
+from sayso_verifiers.local import LocalVerifier, labels, verifier
 from sayso_verifiers.model import Judgement
+from tests.local.fake_model import FakeModel
+from tests.runs import call, run_of
 
-ENTAILS, NEUTRAL, DENIES = (
-    Judgement(0.99, 0.01, 0.0),
-    Judgement(0.005, 0.99, 0.005),
-    Judgement(0.0, 0.01, 0.99),
+ENTAILS, NEUTRAL, DENIES = Judgement(1, 0), Judgement(0, 1), Judgement(0, 0, 1)
+REMARK, ADVICE, OVERSTATED = (
+    Judgement(0, 0, remark=1),
+    Judgement(0, 0, advice=1),
+    Judgement(0, 0, overstated=1),
 )
-LEASE = "The landlord is responsible for boiler repairs. Subletting is prohibited."
+LEASE = "The landlord is responsible for boiler repairs."
+REPAIRS = "The landlord must repair the boiler."
+ORDERS = call("list_orders", [{"id": 1041, "status": "shipped"}, {"id": 1042, "status": "pending"}])
 
 
-class Model:
-    def __init__(self, judgement, max_tokens=500):
-        self.judgement, self.max_tokens, self.pairs = judgement, max_tokens, []
+class FakeChoice:
+    fingerprint = "fake"
 
-    def count_tokens(self, text):
-        return len(text.split())
-
-    def judge(self, pairs):
-        self.pairs += pairs
-        if isinstance(self.judgement, Exception):
-            raise self.judgement
-        return [self.judgement for _ in pairs]
+    def __init__(self, model, name):
+        self.load = lambda: model
 
 
-def check(model, *run, options=None, **parts):
-    verifier = LocalVerifier(**options or {})
-    verifier.__dict__["_model"] = model
-    return sayso.check(*run, verifier=verifier, **parts)
+@pytest.fixture
+def check(monkeypatch):
+    def check(model, answer, evidence, **options):
+        model = model if isinstance(model, FakeModel) else FakeModel(model)
+        monkeypatch.setattr(verifier, "ModelChoice", partial(FakeChoice, model))
+        return sayso.check(run_of(answer, evidence), verifier=LocalVerifier(**options))
+
+    return check
 
 
-def labels(report):
-    return [found.verification for found in report.self_evaluation.claim_checks]
+def only(report):
+    [found] = report.self_evaluation.claim_checks
+    return found
 
 
 @pytest.mark.parametrize(
-    ("answer", "label"),
-    [("The total is $64.50.", "direct_observation"), ("The total is $46.50.", "contradicted")],
-)
-def test_the_model_is_not_asked_where_a_rule_is_conclusive(answer, label):
-    model = Model(NEUTRAL)
-    assert labels(check(model, answer=answer, evidence=[{"total": 64.5, "currency": "USD"}])) == [label]
-    assert model.pairs == []
-
-
-def test_the_model_cannot_pass_a_value_that_the_evidence_lacks():
-    report = check(Model(ENTAILS), answer="Boiler repairs take 14 days.", evidence=[LEASE])
-    assert labels(report) == ["unsupported"]
-
-
-@pytest.mark.parametrize(
-    ("judgement", "label"), [(ENTAILS, "direct_observation"), (DENIES, "contradicted")], ids=["yes", "no"]
-)
-def test_the_model_decides_a_paraphrase(judgement, label):
-    report = check(Model(judgement), answer="The landlord must repair the boiler.", evidence=[LEASE])
-    assert labels(report) == [label]
-
-
-def test_a_dropped_hedge_is_overstated_whatever_the_model_says():
-    evidence = ["Investigators believe that a gas leak may have caused the blast."]
-    assert labels(check(Model(ENTAILS), answer="A gas leak caused the blast.", evidence=evidence)) == [
-        "overstated"
-    ]
-
-
-def test_like_is_no_hedge_and_total_is_no_absolute():
-    evidence = ["Guests like the total silence of the garden rooms."]
-    report = check(Model(ENTAILS), answer="The garden rooms have total silence.", evidence=evidence)
-    assert report.verdict == "PASS"
-
-
-def test_a_failing_model_is_an_abstention():
-    report = check(
-        Model(RuntimeError("down")), answer="The landlord must repair the boiler.", evidence=[LEASE]
-    )
-    assert [claim.reason for claim in report.self_evaluation.unchecked] == ["error"]
-    assert report.verdict == "LOW_CONFID"
-
-
-def test_a_pair_that_the_model_cannot_read_whole_is_not_cut():
-    model = Model(ENTAILS, max_tokens=8)
-    report = check(model, answer="The landlord must repair the boiler.", evidence=[LEASE])
-    assert "too long" in report.self_evaluation.unchecked[0].detail
-    assert model.pairs == []
-
-
-def test_another_language_passes_only_by_rule():
-    evidence = [
-        "Die Bibliothek ist am Montag geschlossen.",
-        "図書館は月曜日に休館します。貸出期間は二週間です。",
-    ]
-    model = Model(ENTAILS)
-    assert check(model, answer="貸出期間は二週間です。", evidence=evidence).verdict == "PASS"
-    report = check(model, answer="Die Bibliothek ist am Montag nicht zu.", evidence=evidence)
-    assert "English" in report.self_evaluation.unchecked[0].detail
-    assert model.pairs == []
-
-
-def test_evidence_at_the_end_of_a_long_text_is_found():
-    filler = " ".join(f"Shelf {number} holds ordinary stationery." for number in range(3000))
-    model = Model(ENTAILS)
-    check(
-        model,
-        answer="The caretaker has the cellar key.",
-        evidence=[f"{filler} Our caretaker keeps the cellar key."],
-    )
-    assert "Our caretaker keeps the cellar key." in model.pairs[0][0]
-    assert len(model.pairs[0][0].split()) < 100
-
-
-def test_a_long_prompt_does_not_crowd_out_the_result():
-    prompt = " ".join(f"Rule {n}: a parcel that is waiting at a depot may need form F{n}." for n in range(40))
-    run = {
-        "context": [{"role": "system", "text": prompt}],
-        "invocations": [{"id": "t", "tool": "track", "result": {"parcel": "P7", "place": "harbour depot"}}],
-        "answer": "The parcel is waiting at the harbour depot.",
-    }
-    model = Model(ENTAILS)
-    check(model, run)
-    assert model.pairs
-    assert all("harbour depot" in premise and premise.count("Rule") <= 4 for premise, _ in model.pairs)
-
-
-def test_a_short_answer_is_read_with_its_question():
-    model = Model(ENTAILS)
-    evidence = ["The harbour ferry Petrel takes bicycles, unlike the Gannet."]
-    check(model, question="Which ferry can carry bicycles?", answer="Petrel", evidence=evidence)
-    assert model.pairs[0][1] == "Petrel is the ferry that can carry bicycles."
-
-
-def test_the_locale_reaches_the_rules():
-    def verdict(locale):
-        parts = {"answer": "It is due on 3 April 2031.", "evidence": [{"due": "03/04/2031"}]}
-        return check(Model(NEUTRAL), options={"locale": locale}, **parts).verdict
-
-    assert (verdict("en_GB"), verdict("en_US")) == ("PASS", "REJECT")
-
-
-def test_strict_passes_a_part_of_what_the_default_passes():
-    def passed(**options):
-        shares = [step / 50 for step in range(1, 50)]
-        parts = {"answer": "The landlord must repair the boiler.", "evidence": [LEASE]}
-        reports = {e: check(Model(Judgement(e, 1 - e, 0.0)), options=options, **parts) for e in shares}
-        return {share for share, report in reports.items() if report.verdict == "PASS"}
-
-    assert passed(strict=True) < passed()
-    assert LocalVerifier(strict=True).version != LocalVerifier().version
-
-
-@pytest.mark.parametrize(
-    ("answer", "asked"),
+    ("judgement", "answer", "label", "verdict"),
     [
-        ("Una Hale wrote the score. She is from Ghent.", "Una Hale is from Ghent."),
-        ("Low Tide came out in spring. It is a thriller.", "Low Tide is a thriller."),
-        ("The score was by Una Hale. She is from Ghent.", "She is from Ghent."),
+        (ENTAILS, REPAIRS, "direct_observation", "PASS"),
+        (NEUTRAL, REPAIRS, "unsupported", "LOW_CONFID"),
+        (OVERSTATED, REPAIRS, "overstated", "LOW_CONFID"),
+        (DENIES, REPAIRS, "contradicted", "REJECT"),
+        (Judgement(0, 0.45, 0.55), REPAIRS, "unsupported", "LOW_CONFID"),
+        (NEUTRAL, "Penguins huddle for warmth.", "external_unknown", "LOW_CONFID"),
     ],
 )
-def test_a_pronoun_is_completed_from_the_subject_before_it(answer, asked):
-    model = Model(ENTAILS)
-    check(model, answer=answer, evidence=["Ghent's own Una Hale scored Low Tide, a thriller of this spring."])
-    assert asked in [hypothesis for _, hypothesis in model.pairs]
+def test_the_model_decides_what_is_meant(check, judgement, answer, label, verdict):
+    report = check(judgement, answer, LEASE)
+    assert (only(report).verification, report.verdict) == (label, verdict)
 
 
-def test_a_chance_is_not_a_certainty():
-    evidence = ["There is a chance of frost in the valley."]
-    report = check(Model(ENTAILS), answer="There will be frost in the valley.", evidence=evidence)
-    assert labels(report) == ["overstated"]
+@pytest.mark.parametrize(
+    ("strict", "threshold"), [(False, labels.THRESHOLD), (True, labels.STRICT_THRESHOLD)]
+)
+def test_a_claim_passes_from_the_threshold_up_and_its_score_is_recorded(check, strict, threshold):
+    for share, verdict in ((threshold, "PASS"), (threshold - 0.01, "LOW_CONFID")):
+        report = check(Judgement(share, 1 - share), REPAIRS, LEASE, strict=strict)
+        assert (report.verdict, report.to_dict()["verifications"][0]["score"]) == (verdict, share)
 
 
-def test_an_acronym_at_the_head_of_a_column_is_checked_in_its_cells():
-    rates = [{"term": "1 year", "aprPct": 4.1}, {"term": "3 years", "aprPct": 3.7}]
-    table = "| Term | APR |\n|---|---|\n| 1 year | {}% |"
-    assert check(Model(DENIES), answer=table.format(4.1), evidence=[rates]).verdict == "PASS"
-    assert check(Model(ENTAILS), answer=table.format(3.7), evidence=[rates]).verdict == "REJECT"
+def test_strict_and_a_locale_each_change_the_version(check):
+    reports = [check(ENTAILS, REPAIRS, LEASE, **each) for each in ({}, {"strict": True}, {"locale": "de-DE"})]
+    assert len({report.self_evaluation.verifier.version for report in reports}) == 3
+
+
+@pytest.mark.parametrize(("judgement", "kind"), [(REMARK, "remark"), (ADVICE, "advice")])
+def test_the_model_may_say_that_a_sentence_needs_no_evidence(check, judgement, kind):
+    report = check(judgement, "A plumber could look at the boiler.", LEASE)
+    assert (report.verdict, [part.kind for part in report.non_claims]) == ("PASS", [kind])
+
+
+@pytest.mark.parametrize(
+    ("judgement", "answer", "strict"),
+    [
+        (ADVICE, "A plumber could look at the boiler.", True),
+        (ADVICE, "A plumber could look at the boiler for $80.", False),
+        (REMARK, "A plumber could look at the boiler [1].", False),
+    ],
+)
+def test_but_not_strict_advice_a_new_amount_or_a_cited_claim(check, judgement, answer, strict):
+    assert only(check(judgement, answer, LEASE, strict=strict)).verification == "unsupported"
+
+
+def test_a_contradiction_quotes_the_line_that_shows_it_alone(check):
+    report = check(
+        lambda pair: DENIES if "pending" in pair.premise else NEUTRAL, "Order 1042 has shipped.", ORDERS
+    )
+    assert only(report).detail == "list_orders gives status: pending (id: 1042)."
+    assert [(quote.excerpt, quote.locator) for quote in only(report).evidence] == [("pending", "/1/status")]
+
+
+def test_a_contradiction_that_no_line_shows_alone_does_not_reject(check):
+    def denies_the_whole(pair):
+        return DENIES if "1041" in pair.premise and "1042" in pair.premise else NEUTRAL
+
+    assert only(check(denies_the_whole, "Order 1042 has shipped.", ORDERS)).verification == "unsupported"
+
+
+def test_working_goes_to_the_model_and_into_the_reason_under_its_checks_name(check):
+    model, bill = FakeModel(ENTAILS), call("get_bill", {"paint": 40, "ladder": 135})
+    found = only(check(model, "They come to $175.", bill))
+    assert model.pairs[0].notes == "ladder 135 + paint 40 is $175."
+    assert found.verification == "reasonable_inference"
+    assert found.detail == "In get_bill, ladder 135 + paint 40 is $175. [arithmetic]"
+    assert (
+        only(check(NEUTRAL, "They come to $185.", bill)).detail == "No result or document has $185. [values]"
+    )
+
+
+@pytest.mark.parametrize("answer", ["Your ticket is RX-204817.", "See https://example.com/boiler for more."])
+def test_the_model_is_not_asked_about_an_invented_id_or_link(check, answer):
+    model = FakeModel(ENTAILS)
+    assert (only(check(model, answer, LEASE)).verification, model.pairs) == ("unsupported", [])
+
+
+def test_what_only_the_user_said_is_no_direct_observation(check):
+    found = only(check(ENTAILS, "You live in Oban.", [("user", "I live in Oban."), LEASE]))
+    assert found.verification == "reasonable_inference"
+
+
+def test_a_failing_model_is_an_abstention(check):
+    report = check(lambda pair: 1 / 0, REPAIRS, LEASE)
+    assert (report.verdict, [claim.reason for claim in report.self_evaluation.unchecked]) == (
+        "LOW_CONFID",
+        ["error"],
+    )
+
+
+def test_a_premise_that_does_not_fit_is_picked_again_and_a_claim_is_never_cut(check):
+    evidence = "\n".join([*(f"Shelf {number} holds ordinary stationery." for number in range(45)), LEASE])
+    model = FakeModel(ENTAILS, max_tokens=90)
+    assert check(model, REPAIRS, evidence).verdict == "PASS"
+    assert LEASE in model.pairs[0].premise
+    model = FakeModel(ENTAILS, max_tokens=8)
+    assert "too long" in check(model, REPAIRS, evidence).self_evaluation.unchecked[0].detail
+    assert model.pairs == []
+
+
+def test_another_language_passes_only_by_rule(check):
+    evidence = ["Die Post ist am Montag geschlossen.", "図書館は月曜日に休館します。貸出期間は二週間です。"]
+    model = FakeModel(ENTAILS)
+    assert check(model, "貸出期間は二週間です。", evidence).verdict == "PASS"
+    [unchecked] = check(model, "Die Post ist am Montag nicht zu.", evidence).self_evaluation.unchecked
+    assert ("English" in unchecked.detail, model.pairs) == (True, [])
+
+
+def test_each_claim_gets_its_own_judgement_where_some_are_not_asked_about(check):
+    answer = f"Your ticket is RX-204817. The boiler is new. {REPAIRS}"
+    report = check(lambda pair: ENTAILS if REPAIRS in pair.hypothesis else NEUTRAL, answer, LEASE)
+    labelled = [found.verification for found in report.self_evaluation.claim_checks]
+    assert labelled == ["unsupported", "unsupported", "direct_observation"]

@@ -1,4 +1,4 @@
-"""The default verifier: retrieval, rules and an NLI model on the CPU."""
+"""The default verifier: exact checks and a trained model on the CPU."""
 
 from sayso_verifiers.local.verifier import LocalVerifier
 

@@ -1,82 +1,94 @@
-"""Decides one call's claims: by rule where that is conclusive, else by the model and the combiner."""
+"""Judges claims: picks their evidence, runs the exact checks, and asks the model about the rest."""
 
 from dataclasses import dataclass
 
-from sayso.gate.port import Claim, ClaimAbstention, ClaimFinding, ClaimRequest
-from sayso_verifiers.local.case import Case, read_premises
-from sayso_verifiers.local.combiner import Combiner, as_score
-from sayso_verifiers.local.labels import could_contradict, is_denied, label_supported, label_unsupported
-from sayso_verifiers.local.signals import with_judgements
-from sayso_verifiers.model import Judgement, NliModel
-from sayso_verifiers.rules.analysis import analyse
-from sayso_verifiers.rules.findings import Finding, gravest
-from sayso_verifiers.rules.verifier import LONGEST_CLAIM, abstention
-from sayso_verifiers.values import Conventions
+from sayso.gate.port import Claim, ClaimAbstention, ClaimExemption, ClaimFinding, ClaimRequest
+from sayso_verifiers.checks import Case, run_checks
+from sayso_verifiers.checks.findings import LONGEST_CLAIM, abstention, settled
+from sayso_verifiers.evidence.nodes import Node
+from sayso_verifiers.evidence.picking import pick, pick_line
+from sayso_verifiers.evidence.writing import write_premise
+from sayso_verifiers.local import labels
+from sayso_verifiers.local.language import is_english
+from sayso_verifiers.local.reading import statement
+from sayso_verifiers.model import Judgement, NliModel, Pair
+from sayso_verifiers.model.turns import stop_if_abandoned, turn
+from sayso_verifiers.rules import RulesVerifier
 
-_CERTAIN = Judgement(1.0, 0.0, 0.0)
-# This far above the threshold, the wide premise overturned 2 of 1,902 claims of the fitting rows.
-_CLEAR_PASS = 0.5
+_SCALES = (0.75, 0.5, 0.3)
+"""Ids and other scripts take more tokens than was estimated, so a premise may have to be picked again."""
+_LINES_TRIED = 4
+
+Reply = ClaimFinding | ClaimExemption | ClaimAbstention
+
+
+@dataclass(frozen=True)
+class Asked:
+    case: Case
+    workings: labels.Workings
+    pair: Pair
 
 
 @dataclass(frozen=True)
 class Judge:
-    """Nothing that it does for one claim depends on the others of the call."""
-
     model: NliModel
-    combiner: Combiner
+    rules: RulesVerifier
     threshold: float
-    """The log odds that a claim needs to pass."""
-    conventions: Conventions
+    strict: bool
 
-    def check(self, request: ClaimRequest) -> list[ClaimFinding | ClaimAbstention]:
-        cases = {
-            claim.id: Case(analyse(claim, request, self.conventions))
-            for claim in request.claims
-            if len(claim.text) <= LONGEST_CLAIM
-        }
-        asked = [case for case in cases.values() if self._needs_model(case)]
-        read_premises(self.model, asked, stage=0)
-        read_premises(self.model, [case for case in asked if self._needs_more(case)], stage=1)
-        return [self._conclude(claim, cases.get(claim.id)) for claim in request.claims]
+    def check(self, request: ClaimRequest) -> list[Reply]:
+        with turn():
+            prepared = [self.prepare(claim, request) for claim in request.claims]
+            judgements = iter(self.model.judge([each.pair for each in prepared if isinstance(each, Asked)]))
+            return [
+                self.reply(each, next(judgements)) if isinstance(each, Asked) else each for each in prepared
+            ]
 
-    def _needs_model(self, case: Case) -> bool:
-        fault = gravest(case.analysis.faults)
-        if case.analysis.proof or (fault and fault.verification == "contradicted") or not case.is_readable:
-            return False
-        return could_contradict(case) or self._could_pass(case)
-
-    def _needs_more(self, case: Case) -> bool:
-        if is_denied(case):
-            return True
-        is_clear = self._log_odds(case) > self.threshold + _CLEAR_PASS
-        return not (is_clear or case.is_read_enough) and self._could_pass(case)
-
-    def _could_pass(self, case: Case) -> bool:
-        """Whether it would pass if the model were certain of the next premise."""
-        hoped = with_judgements(case.signals, [*case.judgements, _CERTAIN])
-        return not case.analysis.faults and self.combiner.log_odds(case.setting, hoped) > self.threshold
-
-    def _log_odds(self, case: Case) -> float:
-        if case.is_barred:
-            return float("-inf")
-        return self.combiner.log_odds(case.setting, with_judgements(case.signals, case.judgements))
-
-    def _conclude(self, claim: Claim, case: Case | None) -> ClaimFinding | ClaimAbstention:
-        if case is None:
+    def prepare(self, claim: Claim, request: ClaimRequest) -> Asked | Reply:
+        """What to ask the model, or the reply where it is not asked."""
+        stop_if_abandoned()
+        if len(claim.text) > LONGEST_CLAIM:
             return abstention(claim, "the claim is too long to read whole")
-        analysis, fault = case.analysis, gravest(case.analysis.faults)
-        if analysis.proof:
-            return _scored(claim, analysis.proof, 1.0)
-        if fault and (fault.verification == "contradicted" or not case.is_readable):
-            return _scored(claim, fault, 0.0)
-        if not case.is_readable:
-            return abstention(claim, "the model reads English only, and no rule shows or refutes the claim")
-        if case.best is None and case.premises[0].facts and self._could_pass(case):
-            return abstention(claim, "the claim and its evidence are too long for the model to read whole")
-        log_odds = self._log_odds(case)
-        label = label_supported if log_odds > self.threshold else label_unsupported
-        return _scored(claim, label(case), as_score(log_odds))
+        if not is_english(claim.text):
+            by_rule = self.rules.check(claim, request)
+            return by_rule if "verification" in by_rule else abstention(claim, "the model reads only English")
+        case = Case(claim, request, self.rules.conventions)
+        workings = run_checks(case)
+        if found := settled(case, workings):
+            return {**found, "score": 0.0}
+        read, picked = statement(claim, request.question, workings), case.picked
+        for scale in (*_SCALES, None):
+            pair = Pair(write_premise(picked, request.question), read.hypothesis, read.notes)
+            if self._fits(pair):
+                return Asked(case, workings, pair)
+            if scale:
+                picked = pick(case.library, case.sources, [case.ranking], scale=scale)
+        return abstention(claim, "the claim and its closest evidence are too long to read whole")
 
+    def reply(self, asked: Asked, judgement: Judgement) -> ClaimFinding | ClaimExemption:
+        score = labels.score_of(asked.case, judgement, strict=self.strict)
+        if score >= self.threshold:
+            reply = labels.passed(asked.case, asked.workings, judgement, strict=self.strict)
+        else:
+            against = self._line_against(asked) if judgement.contradiction >= labels.CONTRADICTION else None
+            reply = labels.failed(asked.case, asked.workings, judgement, against)
+        reply["score"] = score
+        return reply
 
-def _scored(claim: Claim, finding: Finding, score: float) -> ClaimFinding:
-    return {**finding.for_claim(claim.id), "score": score}
+    def _line_against(self, asked: Asked) -> Node | None:
+        """The line that, read alone, most contradicts the claim."""
+        case = asked.case
+        alone = {
+            node: asked.pair._replace(premise=write_premise(pick_line(case.library, node), None))
+            for node in labels.closest(case)[:_LINES_TRIED]
+        }
+        alone = {node: pair for node, pair in alone.items() if self._fits(pair)}
+        chances = dict(
+            zip(alone, (each.contradiction for each in self.model.judge([*alone.values()])), strict=True)
+        )
+        best = max(chances.values(), default=0.0)
+        # Of lines that do about as well, the closest is the one to quote.
+        return next((node for node, chance in chances.items() if chance >= max(best - 0.05, 0.5)), None)
+
+    def _fits(self, pair: Pair) -> bool:
+        return sum(map(self.model.count_tokens, pair)) <= self.model.max_tokens

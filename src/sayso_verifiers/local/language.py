@@ -2,8 +2,7 @@
 
 import unicodedata
 
-from sayso_verifiers.reading.statement import Statement
-from sayso_verifiers.reading.words import FUNCTION_WORDS
+from sayso.text.words import FUNCTION_WORDS, words
 
 # Common function words of other languages in Latin script that are no English words.
 _FOREIGN_WORDS = """el los las es está están del una que por para con pero se su sus fue al en un la le les
@@ -14,14 +13,12 @@ _FOREIGN_WORDS = """el los las es está están del una que por para con pero se 
 _FOREIGN = frozenset(_FOREIGN_WORDS.split())
 
 
-def is_english(statement: Statement) -> bool:
-    text = statement.hypothesis
+def is_english(text: str) -> bool:
     letters = [character for character in text if character.isalpha()]
     other_script = sum(not c.isascii() and "LATIN" not in unicodedata.name(c, "") for c in letters)
     if 4 * other_script > len(letters):
         return False
-    words = [statement.text[word.start : word.end] for word in statement.words]
     # Inside a sentence a capital marks a name, which may come from any language.
-    plain = [word.lower() for at, word in enumerate(words) if at == 0 or word.islower()]
+    plain = [word.lower() for at, word in enumerate(words(text)) if at == 0 or word.islower()]
     foreign = sum(word in _FOREIGN or not word.isascii() for word in plain)
     return foreign < 2 or foreign <= sum(word in FUNCTION_WORDS for word in plain)

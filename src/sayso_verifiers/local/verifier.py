@@ -1,4 +1,4 @@
-"""The `local` verifier: rules and an NLI model on the CPU."""
+"""The `local` verifier: exact checks and a trained model on the CPU."""
 
 import os
 from functools import cached_property
@@ -6,22 +6,18 @@ from typing import TYPE_CHECKING, Any
 
 from sayso.gate.port import ClaimRequest, VerifierOutput
 from sayso.records import SupportInput
-from sayso_verifiers.local.combiner import load_combiner
 from sayso_verifiers.local.judging import Judge
+from sayso_verifiers.local.labels import STRICT_THRESHOLD, THRESHOLD
 from sayso_verifiers.model import ModelChoice, NliModel
 from sayso_verifiers.rules import RulesVerifier
+from sayso_verifiers.versions import source_digest
 
 if TYPE_CHECKING:
     from sayso_verifiers.fields import ModelFieldJudge
 
-LOCAL_VERSION = "1"
-"""Raise this with any change to premises, signals, thresholds or labels."""
-THRESHOLD = 0.0
-STRICT_THRESHOLD = 1.0
-
 
 class LocalVerifier:
-    """Picks the evidence for each claim, checks typed values by rule, and asks an NLI model about the rest.
+    """Picks the evidence for each claim, runs the exact checks, and asks the model what it means.
 
     `model` is a folder or a hub checkpoint. `strict` passes fewer claims, true ones among them.
     """
@@ -36,12 +32,8 @@ class LocalVerifier:
         self._rules = RulesVerifier(locale=locale)
         self._locale = locale
         self._threshold = STRICT_THRESHOLD if strict else THRESHOLD
-        parts = [
-            LOCAL_VERSION,
-            load_combiner().digest,
-            self._choice.fingerprint,
-            f"rules-{self._rules.version}",
-        ]
+        self._strict = strict
+        parts = [source_digest("local/*.py"), self._choice.fingerprint, f"rules-{self._rules.version}"]
         self.version = ".".join([*parts, "strict"] if strict else parts)
 
     def prepare(self) -> None:
@@ -49,14 +41,17 @@ class LocalVerifier:
         _ = self._model
 
     def check_claims(self, request: ClaimRequest) -> VerifierOutput:
-        judge = Judge(self._model, load_combiner(), self._threshold, self._rules.conventions)
-        return {"claim_checks": judge.check(request)}
+        return {"claim_checks": self.judge.check(request)}
 
     def verify(self, input: SupportInput) -> dict[str, Any]:
         return self._fields.verify(input)
 
     def locate(self, input: SupportInput) -> list[dict[str, Any]]:
         return self._rules.locate(input)
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self._model, self._rules, self._threshold, self._strict)
 
     @cached_property
     def _model(self) -> NliModel:

@@ -1,4 +1,4 @@
-"""Checks by rule: numbers, dates, ids, quotes and the structure of records."""
+"""The verifier with no model: the exact checks alone."""
 
 from sayso_verifiers.rules.verifier import RulesVerifier
 

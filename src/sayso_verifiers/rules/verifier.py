@@ -5,22 +5,27 @@ from typing import TYPE_CHECKING, Any
 
 from sayso.gate.port import Claim, ClaimAbstention, ClaimFinding, ClaimRequest, VerifierOutput
 from sayso.records import InputError, SupportInput
-from sayso_verifiers.rules.analysis import analyse
-from sayso_verifiers.rules.findings import gravest
+from sayso_verifiers.checks import Case, restated, run_checks
+from sayso_verifiers.checks.findings import LONGEST_CLAIM, abstention, reason_of, settled
+from sayso_verifiers.model.turns import stop_if_abandoned, turn
 from sayso_verifiers.values import UNSETTLED, Conventions
+from sayso_verifiers.versions import source_digest
 
 if TYPE_CHECKING:
     from sayso_verifiers.fields import RuleFieldJudge
 
-RULES_VERSION = "4"
-"""Raise this with any change to what the rules conclude about claims."""
-FIELDS_VERSION = "1"
-"""A copy of `fields.FIELD_RULES_VERSION`, whose package is slow to import. A test holds the two equal."""
-LONGEST_CLAIM = 2_000
+_SOURCES = (
+    "checks/**/*.py",
+    "evidence/*.py",
+    "fields/*.py",
+    "rules/*.py",
+    "values/*.py",
+    "../sayso/text/*.py",
+)
 
 
 class RulesVerifier:
-    """Confirms only what it can show, flags values that the evidence lacks or contradicts, else abstains."""
+    """Confirms a plain restatement, flags what an exact check is sure of, and abstains on the rest."""
 
     id = "rules"
     method = "deterministic"
@@ -31,10 +36,24 @@ class RulesVerifier:
             self.conventions = Conventions.for_locale(locale) if locale else UNSETTLED
         except ValueError as error:
             raise InputError(str(error)) from error
-        self.version = f"{RULES_VERSION}.{FIELDS_VERSION}" + (f"+{locale}" if locale else "")
+        self.version = source_digest(*_SOURCES) + (f"+{locale}" if locale else "")
 
     def check_claims(self, request: ClaimRequest) -> VerifierOutput:
-        return {"claim_checks": [_check(claim, request, self.conventions) for claim in request.claims]}
+        with turn():
+            return {"claim_checks": [self.check(claim, request) for claim in request.claims]}
+
+    def check(self, claim: Claim, request: ClaimRequest) -> ClaimFinding | ClaimAbstention:
+        stop_if_abandoned()
+        if len(claim.text) > LONGEST_CLAIM:
+            return abstention(claim, "the claim is too long to read whole")
+        case = Case(claim, request, self.conventions)
+        workings = run_checks(case)
+        doubts = [reason_of(case, *each) for each in workings if each[1].is_against]
+        is_outdated = any(name in ("stale", "pages") for name, _ in workings)
+        restatements = [] if is_outdated else [("restated", working) for working in restated.check(case)]
+        return settled(case, restatements + workings) or abstention(
+            claim, [*doubts, "no exact check shows or refutes it"][0]
+        )
 
     def verify(self, input: SupportInput) -> dict[str, Any]:
         return self._fields.verify(input)
@@ -47,15 +66,3 @@ class RulesVerifier:
         from sayso_verifiers.fields import RuleFieldJudge
 
         return RuleFieldJudge(self._locale)
-
-
-def abstention(claim: Claim, why: str) -> ClaimAbstention:
-    return {"claim_id": claim.id, "abstain_reason": "unsupported", "detail": why}
-
-
-def _check(claim: Claim, request: ClaimRequest, conventions: Conventions) -> ClaimFinding | ClaimAbstention:
-    if len(claim.text) > LONGEST_CLAIM:
-        return abstention(claim, "the claim is too long to read whole")
-    analysis = analyse(claim, request, conventions)
-    finding = analysis.proof or gravest(analysis.faults)
-    return finding.for_claim(claim.id) if finding else abstention(claim, "no rule shows or refutes it")

@@ -1,0 +1,31 @@
+"""Exact checks. Each is one file with a `check(case)`, and one line of `CHECKS`."""
+
+from collections.abc import Callable, Iterator
+
+from sayso_verifiers.checks import arithmetic, counts, extremes, ids, links, pages, stale, values
+from sayso_verifiers.checks.case import Case, Working
+
+__all__ = ["CHECKS", "Case", "run_checks"]
+
+CHECKS: dict[str, Callable[[Case], Iterator[Working]]] = {
+    "links": links.check,
+    "ids": ids.check,
+    "stale": stale.check,
+    "pages": pages.check,
+    "counts": counts.check,
+    "arithmetic": arithmetic.check,
+    "values": values.check,
+    "extremes": extremes.check,
+}
+"""In order of precedence: the first to account for a value, or to settle the claim, has the last word."""
+
+
+def run_checks(case: Case) -> list[tuple[str, Working]]:
+    """Each working, with the name of its check."""
+    workings, derived = [], set()
+    for name, check in CHECKS.items():
+        for working in check(case):
+            if working.derives is None or working.derives not in derived:
+                workings.append((name, working))
+                derived.add(working.derives)
+    return workings

@@ -1,0 +1,138 @@
+"""One claim with its evidence, as the exact checks see it."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+
+from sayso.gate.port import Claim, ClaimRequest, Verification
+from sayso_verifiers.evidence.library import Source, library_of
+from sayso_verifiers.evidence.nodes import Node
+from sayso_verifiers.evidence.picking import pick
+from sayso_verifiers.evidence.ranking import rank
+from sayso_verifiers.evidence.terms import terms_of, value_terms
+from sayso_verifiers.values import (
+    Conventions,
+    Date,
+    Match,
+    Quantity,
+    Time,
+    Value,
+    compare,
+    read_values,
+    unit_of_name,
+)
+
+_MOST_LOOKED_UP = 80
+_BEARING_OUT = ("same", "converted", "rounded")
+_EPOCH_SECONDS = range(10**9, 3 * 10**9)
+
+
+@dataclass(frozen=True)
+class Working:
+    """What a check found. The model reads `note`; a person reads `reason`."""
+
+    note: str
+    reason: str = ""
+    node: Node | None = None
+    settles: Verification | None = None
+    """Set only by a check that is measured to be right 99 times in 100."""
+    derives: Value | None = None
+    """A value of the claim's that no line has as written, and that this working gives."""
+    is_against: bool = False
+
+
+@dataclass(frozen=True)
+class Found:
+    node: Node
+    value: Value
+    match: Match
+
+    @property
+    def written(self) -> str:
+        return self.node.value[self.value.start : self.value.end] or self.node.value
+
+
+class Case:
+    def __init__(self, claim: Claim, request: ClaimRequest, conventions: Conventions) -> None:
+        self.claim, self.question, self.conventions = claim, request.question, conventions
+        self.library = library_of(request.evidence)
+        own = set(claim.evidence_ids)
+        self.sources = {at for at, item in enumerate(request.evidence) if item.id in own}
+        self.ranking = rank(self.library, claim, request.question, self.sources)
+        self.picked = pick(self.library, self.sources, [self.ranking])
+        self.terms = terms_of(claim.text)
+        self.stated = read_values(claim.text, conventions)
+        self.nodes = list(dict.fromkeys([*self.ranking.nodes, *self.picked.nodes]))
+        """The evidence that bears on the claim, the closest first."""
+        self.found = {value: self.find(value) for value in self.stated}
+
+    def written(self, value: Value) -> str:
+        return self.claim.text[value.start : value.end]
+
+    def source(self, node: Node) -> Source:
+        return self.library.sources[node.source]
+
+    def is_shown(self, node: Node) -> bool:
+        """Whether a tool, a document or the system prompt has it, and not only the agent or the user."""
+        return not self.library.is_argument(node) and self.source(node).evidence.kind != "user"
+
+    def repeats(self, node: Node) -> bool:
+        """Whether the claim has this field's value."""
+        is_found = any(found and found.node is node for found in self.found.values())
+        return is_found or terms_of(node.value) <= self.terms
+
+    def texts(self) -> Iterator[str]:
+        """All that the agent had before it, cited or not."""
+        yield self.question or ""
+        for item in self.library.evidence:
+            yield item.text
+            yield item.arguments or ""
+
+    def values(self, node: Node) -> tuple[Value, ...]:
+        return _values(node.key, node.value, self.conventions) if node.has_text else ()
+
+    def holding(self, terms: set[str]) -> Iterator[Node]:
+        for term in sorted(terms):
+            nodes = (node for node in self.library.nodes_with.get(term, ()) if node.source in self.sources)
+            yield from islice(nodes, _MOST_LOOKED_UP)
+
+    def find(self, stated: Value) -> Found | None:
+        """The best place that bears a value out. Anywhere counts: the model judges whose value it is."""
+        is_count = isinstance(stated, Quantity) and stated == Quantity(
+            stated.start, stated.end, stated.amount
+        )
+        matches = [
+            Found(node, value, match)
+            for node in dict.fromkeys([*self.nodes, *self.holding(value_terms(stated))])
+            for value in self.values(node)
+            if (match := compare(stated, value)) and match in _BEARING_OUT
+            if match != "rounded"
+            or not is_count
+            or (node in self.picked.nodes and stated.end - stated.start > 1)
+        ]
+        return min(
+            matches, key=lambda found: (not self.is_shown(found.node), found.match != "same"), default=None
+        )
+
+    def unfound(self) -> list[Quantity]:
+        return [value for value, found in self.found.items() if not found and isinstance(value, Quantity)]
+
+
+@lru_cache(maxsize=20_000)
+def _values(key: str, text: str, conventions: Conventions) -> tuple[Value, ...]:
+    values = read_values(text, conventions)
+    if len(values) == 1 and isinstance(only := values[0], Quantity) and only.unit is None:
+        values = [replace(only, unit=unit_of_name(key)) if key else only, *_moment(only)]
+    return tuple(values)
+
+
+def _moment(number: Quantity) -> list[Value]:
+    """A Unix time, in seconds or milliseconds, is also a date and a time of day."""
+    whole = int(number.amount) if abs(number.amount) < 10**13 else 0
+    seconds = whole if whole in _EPOCH_SECONDS else whole // 1000
+    if seconds not in _EPOCH_SECONDS:
+        return []
+    at, span = datetime.datetime.fromtimestamp(seconds, datetime.UTC), (number.start, number.end)
+    return [Date(*span, at.year, at.month, at.day), Time(*span, at.hour, at.minute, zone="UTC")]

@@ -1,1 +1,0 @@
-"""Evidence and claims, read into the facts and statements that `rules` and `local` compare."""
