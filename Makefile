@@ -10,7 +10,7 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest
 
-lint: .venv/installed-dev
+lint: .venv/installed-train
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -31,7 +31,12 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@ .venv/installed
 
-# The baselines get an environment of their own, so that Sayso is timed with no torch installed.
+# Without torch, the tests of training skip.
+.venv/installed-train: .venv/installed-dev
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check torch==2.13.0
+	touch $@
+
+# The baselines get an environment of their own, since transformers holds back Sayso's tokenizers.
 .venv-baselines/installed:
 	$(PYTHON) -m venv .venv-baselines
 	.venv-baselines/bin/python -m pip install --quiet --disable-pip-version-check torch==2.13.0 'transformers>=5'

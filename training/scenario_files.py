@@ -83,7 +83,7 @@ def main() -> None:
         labels: Counter[str] = Counter()
         answers = list(read_answers(file))
         for answer in answers:
-            for line in (one for line in answer.lines for one in (line, *line.twins) if one.label != "."):
+            for line in (one for own in answer.lines for one in (own, *own.twins) if one.label != "."):
                 labels[line.label] += 1
                 if not any(line.deciding in f"{one.arguments} {one.text}" for one in answer.seen):
                     print(f"{file}: {answer.scenario}: the evidence lacks the quote {line.deciding!r}")

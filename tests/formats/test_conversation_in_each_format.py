@@ -31,7 +31,8 @@ def checks(name):
 @each_fixture
 def test_one_conversation_gets_the_same_claim_checks(name):
     expected = checks("openai-chat")
-    assert [check.verification == "contradicted" for check in expected] == [False, False, True]
+    assert [check.verification for check in expected] == ["contradicted"]
+    assert any("$40" in piece.text for piece in read_runs(load(name))[0].evidence)
     if name.endswith(".contexts"):
         expected = [(check.claim_text, check.verification, check.span) for check in expected]
     assert checks(name) == expected

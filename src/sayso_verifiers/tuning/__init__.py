@@ -1,0 +1,1 @@
+"""Trains an adapter. It needs torch, which nothing else in Sayso does."""

@@ -1,0 +1,78 @@
+"""Labelled claims as the model reads them: one premise, and the claims that share it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sayso.gate.port import Claim, ClaimRequest
+from sayso_verifiers.checks import Case, run_checks
+from sayso_verifiers.evidence.picking import Picked, pick
+from sayso_verifiers.evidence.writing import write_premise
+from sayso_verifiers.local.reading import statement
+from sayso_verifiers.values import UNSETTLED
+
+_CLAIMS_TO_A_PICKED_PREMISE = 6
+_ROOM_FOR_EACH_FURTHER_CLAIM = 0.08
+
+
+@dataclass(frozen=True)
+class Labelled:
+    claim: Claim
+    labels: tuple[str, ...]
+    """Any of these labels of the adapter's is right."""
+    deciding: str = ""
+    """Characters of the line of evidence that decides it, where that is known."""
+    kind: str = ""
+
+
+@dataclass(frozen=True)
+class Example:
+    notes: str
+    hypothesis: str
+    labels: tuple[str, ...]
+    kind: str = ""
+
+
+@dataclass(frozen=True)
+class Group:
+    premise: str
+    examples: list[Example]
+
+
+_Member = tuple[Labelled, Case]
+
+
+def groups_of(request: ClaimRequest, labelled: Sequence[Labelled]) -> Iterator[Group]:
+    """Premises are made as in checking, but neighbours pool their picked lines, which halves the cost."""
+    by_premise: dict[str, list[_Member]] = {}
+    for each in labelled:
+        case = Case(each.claim, request, UNSETTLED)
+        by_premise.setdefault(write_premise(case.picked, request.question), []).append((each, case))
+    by_sources: dict[frozenset[int], list[_Member]] = {}
+    for members in by_premise.values():
+        first = members[0][1]
+        if len(members) > 3 or len(by_premise) == 1:
+            yield from _group(first.picked, members)
+        else:
+            by_sources.setdefault(frozenset(first.sources), []).extend(members)
+    for members in by_sources.values():
+        for start in range(0, len(members), _CLAIMS_TO_A_PICKED_PREMISE):
+            pooled = members[start : start + _CLAIMS_TO_A_PICKED_PREMISE]
+            first, rankings = pooled[0][1], [case.ranking for _, case in pooled]
+            wider = 1 + _ROOM_FOR_EACH_FURTHER_CLAIM * (len(pooled) - 1)
+            yield from _group(pick(first.library, first.sources, rankings, wider=wider), pooled)
+
+
+def _group(picked: Picked, members: list[_Member]) -> Iterator[Group]:
+    """A true claim whose line was left out would teach the model to pass what it cannot see."""
+    seen = [
+        _example(each, case)
+        for each, case in members
+        if each.labels[0] != "entailment" or picked.shows(each.deciding)
+    ]
+    if seen:
+        yield Group(write_premise(picked, members[0][1].question), seen)
+
+
+def _example(labelled: Labelled, case: Case) -> Example:
+    read = statement(case.claim, case.question, run_checks(case))
+    return Example(read.notes, read.hypothesis, labelled.labels, labelled.kind)

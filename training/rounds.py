@@ -1,0 +1,32 @@
+"""The recipe: which share of each source's rows every round trains on, and how fast."""
+
+from dataclasses import dataclass
+
+from training.rows import PUBLIC_TOKENS, scenario_names
+from training.sources import TRAINED_TRANSCRIPTS
+
+Share = tuple[float, float]
+"""From and to, in passes over a source's shuffled rows."""
+
+
+@dataclass(frozen=True)
+class Round:
+    name: str
+    rates: tuple[float, float]
+    public: Share = (0, 0)
+    transcripts: Share = (0, 0)
+    scenarios: Share = (0, 0)
+
+    def shares(self) -> dict[str, Share]:
+        shares = dict.fromkeys(PUBLIC_TOKENS, self.public) | dict.fromkeys(
+            TRAINED_TRANSCRIPTS, self.transcripts
+        )
+        shares |= dict.fromkeys([*scenario_names(), "everyday"], self.scenarios)
+        return {source: share for source, share in shares.items() if share[0] < share[1]}
+
+
+ROUNDS = (
+    Round("public", (3e-4, 3e-4), public=(0, 0.35), transcripts=(0, 0.2)),
+    Round("quarter", (4e-4, 3.5e-4), public=(0.35, 0.38), transcripts=(0.2, 0.3), scenarios=(0, 0.25)),
+    Round("half", (3.5e-4, 2.8e-4), public=(0.38, 0.43), transcripts=(0.3, 0.42), scenarios=(0.25, 0.5)),
+)
