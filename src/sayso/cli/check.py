@@ -27,7 +27,10 @@ def check(
     ] = None,
     question: Annotated[str | None, typer.Option(metavar="TEXT|FILE", help="What --answer answers.")] = None,
     verifier: Annotated[
-        str, typer.Option(metavar="NAME|module:attr", help="local, rules, llm, recorded, or your own.")
+        str,
+        typer.Option(
+            metavar="NAME|module:attr", help="local, rules, llm, second-opinion, recorded, or your own."
+        ),
     ] = "local",
     timeout_ms: options.TimeoutMs = options.DEFAULT_TIMEOUT_MS,
     structured: Annotated[

@@ -1,11 +1,15 @@
 """The `local` verifier: exact checks and a trained model on the CPU."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sayso.calibration import read_calibration
 from sayso.gate.port import ClaimRequest, VerifierOutput
-from sayso.records import SupportInput
+from sayso.records import SupportInput, VerifierUnavailableError
+from sayso.records.errors import how_to_install
 from sayso_verifiers.local.judging import Judge
 from sayso_verifiers.local.labels import STRICT_THRESHOLD, THRESHOLD
 from sayso_verifiers.model import ModelChoice, NliModel
@@ -20,21 +24,30 @@ class LocalVerifier:
     """Picks the evidence for each claim, runs the exact checks, and asks the model what it means.
 
     `model` is a folder or a hub checkpoint. `strict` passes fewer claims, true ones among them.
+    `calibration` is a file from `sayso calibrate`, whose threshold takes the place of ours.
     """
 
     id = "local"
     method = "model"
 
     def __init__(
-        self, *, model: str | os.PathLike[str] | None = None, strict: bool = False, locale: str | None = None
+        self,
+        *,
+        model: str | os.PathLike[str] | None = None,
+        strict: bool = False,
+        calibration: str | os.PathLike[str] | None = None,
+        locale: str | None = None,
     ) -> None:
         self._choice = ModelChoice(os.fspath(model) if model else None)
         self._rules = RulesVerifier(locale=locale)
         self._locale = locale
-        self._threshold = STRICT_THRESHOLD if strict else THRESHOLD
+        self.threshold = STRICT_THRESHOLD if strict else THRESHOLD
         self._strict = strict
         parts = [source_digest("local/*.py"), self._choice.fingerprint, f"rules-{self._rules.version}"]
         self.version = ".".join([*parts, "strict"] if strict else parts)
+        if calibration is not None:
+            found = read_calibration(calibration, self.id, self.version)
+            self.threshold, self.version = found.threshold, found.version
 
     def prepare(self) -> None:
         """Download and load the model. Raises `VerifierUnavailableError` if it cannot be had."""
@@ -49,9 +62,24 @@ class LocalVerifier:
     def locate(self, input: SupportInput) -> list[dict[str, Any]]:
         return self._rules.locate(input)
 
+    def tuner(self) -> Callable[..., "LocalVerifier"]:
+        """For `sayso tune`: a function that trains into a folder, and returns the verifier for that."""
+        try:
+            from sayso_verifiers.tuning.continuing import Answers, continue_training
+        except ModuleNotFoundError as error:
+            raise VerifierUnavailableError(f"tuning needs torch: {how_to_install('train')}") from error
+
+        def tune(
+            answers: Answers, folder: Path, epochs: int | None, on_progress: Callable[[int, int], None]
+        ) -> LocalVerifier:
+            continue_training(self._choice.checkpoint(), answers, folder, epochs, on_progress)
+            return LocalVerifier(model=folder, strict=self._strict, locale=self._locale)
+
+        return tune
+
     @cached_property
     def judge(self) -> Judge:
-        return Judge(self._model, self._rules, self._threshold, self._strict)
+        return Judge(self._model, self._rules, self.threshold, self._strict)
 
     @cached_property
     def _model(self) -> NliModel:
