@@ -74,7 +74,7 @@ def _run_reader() -> TypeAdapter[Run]:
 
 def prepare(report: Report, as_json: Mapping[str, Any], run: Run | None, key: str, at: int) -> NewReport:
     texts: dict[str, str] = {}
-    given = run and run_to_dict(run)
+    given = run_to_dict(run) if run else None
     if given:
         given["evidence"] = sources.detach(given["evidence"], "text", texts)
     # The members that are kept elsewhere leave their keys, so that the order comes back too.

@@ -35,7 +35,7 @@ def continue_training(
     if checkpoint.weights.name != SAFETENSORS:
         raise InputError(f"only a DeBERTa model with a {SAFETENSORS} can be tuned")
     groups = list(_groups(answers))
-    start, state = checkpoint.adapter and Adapter.read(checkpoint.adapter), folder / "state.pt"
+    start, state = Adapter.read(checkpoint.adapter) if checkpoint.adapter else None, folder / "state.pt"
     every_epoch = groups * (epochs or _epochs_for(groups))
     tuned = train(checkpoint, start, every_epoch, _SCHEDULE, state, lambda at: on_progress(at.step, at.steps))
     # An adapter alone stands for the default checkpoint with that adapter. Any other has to come along.

@@ -92,8 +92,8 @@ def _read_label(form: Mapping[str, str], queue: str) -> Label:
     if not (by := form.get("by", "").strip()):
         raise InputError("Give your name.")
     note = form.get("note", "").strip()
-    given: dict[str, Any] = {"label": mark, "claim_id": claim_id, "note": note, "queue": queue}
-    return Label(by=by, **{name: value or None for name, value in given.items()})
+    given: dict[str, Any] = {"label": mark, "claim_id": claim_id or None, "queue": queue or None}
+    return Label(by=by, note=note or None, **given)
 
 
 def _unlabelled_after(claim_id: str | None, standing: Standing) -> str | None:
