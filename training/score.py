@@ -42,7 +42,7 @@ def score(name: str, verifier: LocalVerifier, asked: dict, limit: int | None) ->
     with (BUILD / f"turns-{name.replace('/', '-')}.jsonl").open("w", encoding="utf-8") as readings:
         for turn in scored_sets.turns(name, limit):
             asked.clear()
-            report = sayso.check(turn.run, verifier=verifier, timeout=600).to_dict()
+            report = sayso.check(turn.run, verifier=verifier, timeout_ms=600_000).to_dict()
             results.append((turn, report["verdict"], lowest_score(report)))
             if name in scored_sets.DEVELOPMENT:
                 read = [[*pair, astuple(judgement)] for pair, judgement in asked.values()]
