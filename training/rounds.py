@@ -16,17 +16,20 @@ class Round:
     public: Share = (0, 0)
     transcripts: Share = (0, 0)
     scenarios: Share = (0, 0)
+    drills: Share = (0, 0)
+    """Scenario files named `drill-…`, each written for a kind of error."""
 
     def shares(self) -> dict[str, Share]:
         shares = dict.fromkeys(PUBLIC_TOKENS, self.public) | dict.fromkeys(
             TRAINED_TRANSCRIPTS, self.transcripts
         )
-        shares |= dict.fromkeys([*scenario_names(), "everyday"], self.scenarios)
+        for name in [*scenario_names(), "everyday"]:
+            shares[name] = self.drills if name.startswith("drill-") else self.scenarios
         return {source: share for source, share in shares.items() if share[0] < share[1]}
 
 
 ROUNDS = (
     Round("public", (3e-4, 3e-4), public=(0, 0.35), transcripts=(0, 0.2)),
     Round("quarter", (4e-4, 3.5e-4), public=(0.35, 0.38), transcripts=(0.2, 0.3), scenarios=(0, 0.25)),
-    Round("half", (3.5e-4, 2.8e-4), public=(0.38, 0.43), transcripts=(0.3, 0.42), scenarios=(0.25, 0.5)),
+    Round("half", (4e-4, 3.5e-4), public=(0.38, 0.43), transcripts=(0.3, 0.42), scenarios=(0.25, 0.5)),
 )

@@ -42,7 +42,11 @@ def read_groups(source: str) -> list[Group]:
     rows = sources.lines_of(BUILD / "rows" / f"{source.replace('/', '-')}.jsonl")
     return [
         Group(
-            row["premise"], [Example(**{**each, "labels": tuple(each["labels"])}) for each in row["examples"]]
+            row["premise"],
+            [
+                Example(**{**each, "labels": tuple(each["labels"]), "marks": tuple(each["marks"])})
+                for each in row["examples"]
+            ],
         )
         for row in rows
     ]

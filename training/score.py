@@ -45,7 +45,7 @@ def score(name: str, verifier: LocalVerifier, asked: dict, limit: int | None) ->
             report = sayso.check(turn.run, verifier=verifier, timeout_ms=600_000).to_dict()
             results.append((turn, report["verdict"], lowest_score(report)))
             if name in scored_sets.DEVELOPMENT:
-                read = [[*pair, astuple(judgement)] for pair, judgement in asked.values()]
+                read = [[*pair.texts, astuple(judgement)] for pair, judgement in asked.values()]
                 row = {
                     "task": turn.task,
                     "true": turn.is_true,

@@ -23,7 +23,14 @@ def pool(workers, tool="get_pool", **arguments):
     return call(tool, {"id": "P-7", "workers": workers}, **arguments)
 
 
+LOG = "\n".join([*(f"request {n} served" for n in range(7300, 7400)), "The nightly export wrote 7329 rows."])
 CASES = {
+    "placement": [
+        ("The nightly export wrote 7392 rows.", LOG, "Closer: 7329."),
+        ("The nightly export wrote 7329 rows.", LOG, None),
+        ("The ladder cost $40.", EXPENSES, "Closer: cost 135."),
+        ("The paint cost $40, and the ladder $135.", EXPENSES, None),
+    ],
     "links": [
         ("See https://shop.example/help/returns.", HELP, None),
         ("See www.shop.example/help/returns/.", HELP, None),

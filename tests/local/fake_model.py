@@ -8,6 +8,6 @@ class FakeModel:
         return len(text.split())
 
     def judge(self, pairs):
-        assert all(sum(map(self.count_tokens, pair)) <= self.max_tokens for pair in pairs)
+        assert all(sum(map(self.count_tokens, pair.texts)) <= self.max_tokens for pair in pairs)
         self.pairs += pairs
         return [self.judgement(pair) if callable(self.judgement) else self.judgement for pair in pairs]

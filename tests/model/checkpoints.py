@@ -8,6 +8,7 @@ from safetensors.numpy import save_file
 
 from sayso_verifiers.model.adapter import Adapter
 from sayso_verifiers.model.checkpoint import ADAPTER, LABELS
+from sayso_verifiers.model.marks import Mark
 
 REAL_MODEL = ("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb")
 LOGBOOK = " ".join(
@@ -77,6 +78,8 @@ def write_tiny_adapter(folder, seed=0, rank=4):
             tensors[f"{name}.down"] = random.normal(0, 0.2, (rank, shape[1]))
     tensors["classifier.weight"] = random.normal(0, 0.2, (len(LABELS), WIDTH))
     tensors["classifier.bias"] = random.normal(0, 0.1, len(LABELS))
+    for name, shape in {"marks.vectors": (len(Mark), WIDTH), "marks.flaws": len(Mark), "flaw": WIDTH}.items():
+        tensors[name] = random.normal(0, 0.2, shape)
     folder.mkdir(parents=True, exist_ok=True)
     Adapter(tensors).write(folder / ADAPTER)
     return folder

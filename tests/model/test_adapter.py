@@ -10,13 +10,14 @@ from sayso.records.errors import InputError, VerifierUnavailableError
 from sayso_verifiers.model import ModelChoice, Pair
 from sayso_verifiers.model.adapter import Adapter
 from sayso_verifiers.model.checkpoint import ADAPTER
+from sayso_verifiers.model.marks import Mark
 from sayso_verifiers.model.session import Session
 from sayso_verifiers.model.tokens import TextEncoder
 
 CAT, FOX = "the cat sat on the mat", "the quick brown fox ran " * 3
 PAIRS = [
     Pair(CAT, "a cat sat"),
-    Pair(FOX, "it ran off", "a fox is quick"),
+    Pair(FOX, "it ran off", "a fox is quick", (Mark.ABSENT, Mark.SHOWN)),
     Pair(CAT, "a cat sat", "no dog did"),
     Pair("", "b"),
     Pair(CAT, "x" * 101),  # Longer than a usual claim, and as long as this premise allows.
@@ -47,14 +48,25 @@ def test_the_graph_gives_what_the_network_that_trains_gives(adapted, monkeypatch
     for premise in dict.fromkeys(pair.premise for pair in PAIRS):
         pairs = [pair for pair in PAIRS if pair.premise == premise]
         claims = [list(encoder.encode_pair(pair.notes, pair.hypothesis).ids) for pair in pairs]
-        expected = (
-            trained.logits(list(encoder.encode(premise).ids), claims).softmax(-1).detach().cpu().numpy()
-        )
+        marks = [
+            encoder.spread(pair.marks, pair.hypothesis, len(ids))
+            for pair, ids in zip(pairs, claims, strict=True)
+        ]
+        logits, _ = trained.read(list(encoder.encode(premise).ids), claims, marks)
+        expected = logits.softmax(-1).detach().cpu().numpy()
         assert shares(model.judge(pairs)) == pytest.approx(expected, abs=1e-5)
 
 
-def test_premise_notes_and_hypothesis_all_count(adapted):
+def test_each_token_has_the_mark_of_its_word_and_context_has_none(adapted):
+    encoder = TextEncoder(ModelChoice(str(adapted)).checkpoint().tokenizer)
+    length = len(encoder.encode_pair("no", "it ran up"))
+    marks = encoder.spread((Mark.ABSENT, Mark.SHOWN), "it ran up", length)
+    assert marks == [Mark.CONTEXT] * 8 + [Mark.ABSENT] * 4 + [Mark.SHOWN] * 3 + [Mark.PLAIN]
+
+
+def test_premise_notes_hypothesis_and_marks_all_count(adapted):
     changed = [Pair(CAT, "a", "b"), Pair(FOX, "a", "b"), Pair(CAT, "c", "b"), Pair(CAT, "a", "c")]
+    changed.append(Pair(CAT, "a", "b", (Mark.ABSENT,)))
     first, *others = shares(load(adapted).judge(changed))
     assert all(np.abs(other - first).max() > 1e-3 for other in others)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from sayso_verifiers.checks import arithmetic, counts, extremes, ids, links, pages, stale, values
+from sayso_verifiers.checks import arithmetic, counts, extremes, ids, links, pages, placement, stale, values
 from sayso_verifiers.checks.case import Case, Working
 
 __all__ = ["CHECKS", "Case", "run_checks"]
@@ -15,6 +15,7 @@ CHECKS: dict[str, Callable[[Case], Iterator[Working]]] = {
     "counts": counts.check,
     "arithmetic": arithmetic.check,
     "values": values.check,
+    "placement": placement.check,
     "extremes": extremes.check,
 }
 """In order of precedence: the first to account for a value, or to settle the claim, has the last word."""

@@ -41,6 +41,7 @@ class Working:
     derives: Value | None = None
     """A value of the claim's that no line has as written, and that this working gives."""
     is_against: bool = False
+    misplaces: Value | None = None
 
 
 @dataclass(frozen=True)
@@ -112,9 +113,10 @@ class Case:
             or not is_count
             or (node in self.picked.nodes and stated.end - stated.start > 1)
         ]
-        return min(
-            matches, key=lambda found: (not self.is_shown(found.node), found.match != "same"), default=None
-        )
+        return min(matches, key=self._weakness, default=None)
+
+    def _weakness(self, found: Found) -> tuple[bool, bool, bool]:
+        return not self.is_shown(found.node), found.match != "same", self.source(found.node).is_context
 
     def unfound(self) -> list[Quantity]:
         return [value for value, found in self.found.items() if not found and isinstance(value, Quantity)]

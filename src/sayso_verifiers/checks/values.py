@@ -60,12 +60,6 @@ def _is_abbreviated(case: Case, value: Value) -> bool:
     return isinstance(value, Date) and name.isalpha() and any(case.holding({name[:3], f"~{name[:4]}"}))
 
 
-def _is_abbreviated(case: Case, value: Value) -> bool:
-    """Whether a lone month or weekday stands in the evidence by its first letters."""
-    name = case.written(value).lower()
-    return isinstance(value, Date) and name.isalpha() and any(case.holding({name[:3], f"~{name[:4]}"}))
-
-
 def _quantities(case: Case, nodes: list[Node]) -> Iterator[tuple[Node, Quantity]]:
     return ((node, each) for node in nodes for each in case.values(node) if isinstance(each, Quantity))
 

@@ -10,7 +10,7 @@ from sayso_verifiers.evidence.picking import pick, pick_line
 from sayso_verifiers.evidence.writing import write_premise
 from sayso_verifiers.local import labels
 from sayso_verifiers.local.language import is_english
-from sayso_verifiers.local.reading import statement
+from sayso_verifiers.local.reading import pair_for
 from sayso_verifiers.model import Judgement, NliModel, Pair
 from sayso_verifiers.model.turns import stop_if_abandoned, turn
 from sayso_verifiers.rules import RulesVerifier
@@ -56,9 +56,9 @@ class Judge:
         workings = run_checks(case)
         if found := settled(case, workings):
             return {**found, "score": 0.0}
-        read, picked = statement(claim, request.question, workings), case.picked
+        read, picked = pair_for(case, workings, ""), case.picked
         for scale in (*_SCALES, None):
-            pair = Pair(write_premise(picked, request.question), read.hypothesis, read.notes)
+            pair = read._replace(premise=write_premise(picked, request.question))
             if self._fits(pair):
                 return Asked(case, workings, pair)
             if scale:
@@ -91,4 +91,4 @@ class Judge:
         return next((node for node, chance in chances.items() if chance >= max(best - 0.05, 0.5)), None)
 
     def _fits(self, pair: Pair) -> bool:
-        return sum(map(self.model.count_tokens, pair)) <= self.model.max_tokens
+        return sum(map(self.model.count_tokens, pair.texts)) <= self.model.max_tokens

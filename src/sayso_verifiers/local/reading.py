@@ -1,10 +1,10 @@
 """What the model reads about a claim. Training and checking both make it here."""
 
-from dataclasses import dataclass
-
 from sayso.gate.port import Claim
-from sayso_verifiers.checks.case import Working
+from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.evidence.terms import opens_with_a_pronoun
+from sayso_verifiers.local.marking import marks_of
+from sayso_verifiers.model import Pair
 
 _CONTEXT_WORDS = 16
 _QUESTION_WORDS = 24
@@ -14,20 +14,15 @@ _MOST_NOTES = 5
 _LONGEST_NOTE = 140
 
 
-@dataclass(frozen=True)
-class Statement:
-    notes: str
-    """The exact checks' working."""
-    hypothesis: str
-
-
-def statement(claim: Claim, question: str | None, workings: list[tuple[str, Working]]) -> Statement:
+def pair_for(case: Case, workings: list[tuple[str, Working]], premise: str) -> Pair:
     notes = list(dict.fromkeys(working.note[:_LONGEST_NOTE] for _, working in workings))
-    return Statement(" ".join(notes[:_MOST_NOTES]), _hypothesis(claim, question))
+    hypothesis = " ".join([*_context(case.claim, case.question), case.claim.text])
+    marks = tuple(map(int, marks_of(case, [working for _, working in workings])))
+    return Pair(premise, hypothesis, " ".join(notes[:_MOST_NOTES]), marks)
 
 
-def _hypothesis(claim: Claim, question: str | None) -> str:
-    """The claim, after what it takes to tell what it is about."""
+def _context(claim: Claim, question: str | None) -> list[str]:
+    """What it takes to tell what the claim is about."""
     # A row's cells are already named by its table's header.
     headings = claim.headings[:-1] if claim.form == "row" else claim.headings
     if claim.form == "sentence" and len(claim.text.split()) > _STANDS_ALONE:
@@ -39,7 +34,7 @@ def _hypothesis(claim: Claim, question: str | None) -> str:
         before = claim.preceding[-1]
         if not any(heading.startswith(before[:20].rstrip(": ")) for heading in headings):
             context.append(f"({_shortened(before, _CONTEXT_WORDS)})")
-    return " ".join([*context, claim.text])
+    return context
 
 
 def _shortened(text: str, words: int) -> str:

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from sayso_verifiers.model.checkpoint import ADAPTER, LABELS, UnusableModelError, reading
+from sayso_verifiers.model.marks import Mark
 
 
 @dataclass(frozen=True)
 class Adapter:
     """For a dense layer NAME, `NAME.up @ NAME.down` is added to its weight. `classifier` is replaced.
 
+    `marks.vectors` is added to each token by its mark. `flaw` and `marks.flaws` score each token as a fault.
     Relative positions are projected with the checkpoint's own weights, which makes training cheaper.
     """
 
@@ -36,6 +38,9 @@ class Adapter:
         wanted = {
             "classifier.weight": (len(LABELS), *shapes["classifier.weight"][1:]),
             "classifier.bias": (len(LABELS),),
+            "marks.vectors": (len(Mark), *shapes["classifier.weight"][1:]),
+            "marks.flaws": (len(Mark),),
+            "flaw": tuple(shapes["classifier.weight"][1:]),
         }
         for name, tensor in self.tensors.items():
             layer = name.removesuffix(".down")

@@ -23,7 +23,15 @@ DEFAULT_DIGESTS = {
 DEFAULT_ADAPTER = Path(__file__).with_name(ADAPTER)
 PRECISIONS = ("int8", "float32")
 _DEFAULT_SOURCE = HubSource(DEFAULT_MODEL, DEFAULT_REVISION)
-_GRAPH_SOURCES = ("adapter.py", "deberta.py", "graph.py", "int8.py", "positions.py", "calibration.json")
+_GRAPH_SOURCES = (
+    "adapter.py",
+    "deberta.py",
+    "graph.py",
+    "int8.py",
+    "marks.py",
+    "positions.py",
+    "calibration.json",
+)
 
 
 class ModelChoice:

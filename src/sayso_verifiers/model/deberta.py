@@ -13,8 +13,9 @@ from onnx import TensorProto
 from safetensors import safe_open
 
 from sayso_verifiers.model.adapter import Adapter
-from sayso_verifiers.model.checkpoint import Checkpoint, reading
+from sayso_verifiers.model.checkpoint import LABELS, PASSING, Checkpoint, reading
 from sayso_verifiers.model.graph import Array, Graph
+from sayso_verifiers.model.marks import FLAW_WEIGHT, MARKED_LAYERS, Mark
 from sayso_verifiers.model.positions import POSITIONS, position_rows
 
 
@@ -66,14 +67,29 @@ class Deberta:
         hidden = embedded = self._embed()
         positions, table = self._positions(), self._relative_embeddings()
         layers = self._config["num_hidden_layers"]
+        marks, learnt = self._graph.input("marks", [1, None], is_whole=True), self._adapter
         for index in range(layers):
+            if learnt and index == max(layers - MARKED_LAYERS, 0):
+                hidden = self._op("Add", hidden, self._op("Gather", learnt.tensors["marks.vectors"], marks))
+            below = hidden
             hidden = self._layer(
                 f"deberta.encoder.layer.{index}", hidden, positions, table, index == layers - 1
             )
             if index == 0 and self._config.get("conv_kernel_size"):
                 hidden = self._convolve(embedded, hidden)
         pooled = self._op("Gemm", self._op("Flatten", hidden), *self._pair("pooler.dense"), transB=1)
-        return self._op("Gemm", self._op("Gelu", pooled), *self._pair("classifier"), transB=1)
+        logits = self._op("Gemm", self._op("Gelu", pooled), *self._pair("classifier"), transB=1)
+        return self._op("Add", logits, self._worst_word(learnt, below, marks)) if learnt else logits
+
+    def _worst_word(self, adapter: Adapter, hidden: str, marks: str) -> str:
+        """What the claim's most doubtful words add to each label's score."""
+        op, judged = self._op, np.arange(len(Mark)) != Mark.CONTEXT
+        by_mark = op(
+            "Gather", np.where(judged, adapter.tensors["marks.flaws"], -1e4).astype(np.float32), marks
+        )
+        flaws = op("Add", op("MatMul", hidden, adapter.tensors["flaw"]), by_mark)
+        failing = np.array([FLAW_WEIGHT * (label not in PASSING) for label in LABELS], np.float32)
+        return op("Mul", op("ReduceLogSumExp", flaws, [1]), failing)
 
     def _embed(self) -> str:
         # The table is mapped, not loaded: only the rows of tokens that occur take memory.

@@ -25,6 +25,12 @@ class Pair(NamedTuple):
     hypothesis: str
     notes: str = ""
     """More premise, for this hypothesis alone."""
+    marks: tuple[int, ...] = ()
+    """A `Mark` for each of the hypothesis's last words. Earlier ones are context. With none, all are plain."""
+
+    @property
+    def texts(self) -> tuple[str, str, str]:
+        return self.premise, self.hypothesis, self.notes
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +73,7 @@ class NliModel:
         given = [Pair(*pair) for pair in pairs]
         by_premise: dict[str, list[Pair]] = {}
         for number, pair in enumerate(given, start=1):
-            if (length := sum(map(self.count_tokens, pair))) > self.max_tokens:
+            if (length := sum(map(self.count_tokens, pair.texts))) > self.max_tokens:
                 raise InputError(
                     f"pair {number} has {length} tokens; the model reads at most {self.max_tokens}"
                 )
@@ -91,8 +97,9 @@ class NliModel:
         stop_if_abandoned()
         if self.is_adapted:
             claim = self._encoder.encode_pair(pair.notes, pair.hypothesis)
+            marks = self._encoder.spread(pair.marks, pair.hypothesis, len(claim))
             longest = _USUAL_CLAIM if len(claim) <= _USUAL_CLAIM else self._checkpoint.positions
-            logits = self._session.logits(claim, self._remembered(pair.premise, longest))
+            logits = self._session.logits(claim, self._remembered(pair.premise, longest), marks)
         else:
             premise = f"{pair.premise} {pair.notes}" if pair.notes else pair.premise
             logits = self._session.logits(self._encoder.encode_pair(premise, pair.hypothesis))

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tokenizers import Encoding
 
 from sayso_verifiers.model.checkpoint import UnusableModelError
+from sayso_verifiers.model.marks import Mark
 from sayso_verifiers.model.positions import POSITIONS, claim_positions
 
 PROBE = "saturation-probe.onnx"
@@ -48,7 +49,7 @@ class Session:
         self._inputs = {
             given.name: np.int32 if given.type == "tensor(int32)" else np.int64
             for given in self._session.get_inputs()
-            if given.name not in self._memory and given.name not in POSITIONS
+            if given.name not in self._memory and given.name not in (*POSITIONS, "marks")
         }
         if unknown := sorted(self._inputs.keys() - _INPUTS.keys()):
             raise UnusableModelError(f"its graph wants inputs that a text classifier lacks: {unknown}")
@@ -63,15 +64,24 @@ class Session:
         names = [self._outputs[0], *self._outputs[1 + len(self._memory) :]]
         return [output[0] for output in self._run(names, encoding, None, 0)]
 
-    def logits(self, encoding: Encoding, premise: Memory | None = None) -> list[float]:
-        return [float(logit) for logit in self._run(self._outputs[:1], encoding, premise, 0)[0][0]]
+    def logits(
+        self, encoding: Encoding, premise: Memory | None = None, marks: list[int] | None = None
+    ) -> list[float]:
+        return [float(logit) for logit in self._run(self._outputs[:1], encoding, premise, 0, marks)[0][0]]
 
     def remember(self, premise: Encoding, longest_claim: int) -> Memory:
         """Read a premise, and keep what a claim needs of it: all but its opening and closing marks."""
         kept = self._run(self._outputs[1 : 1 + len(self._memory)], premise, None, longest_claim)
         return Memory(len(premise), [each[:, 1:-1] if each.ndim == 3 else each[..., 1:-1] for each in kept])
 
-    def _run(self, names: list[str], encoding: Encoding, premise: Memory | None, later: int) -> Any:
+    def _run(
+        self,
+        names: list[str],
+        encoding: Encoding,
+        premise: Memory | None,
+        later: int,
+        marks: list[int] | None = None,
+    ) -> Any:
         feed = {
             name: np.array([getattr(encoding, _INPUTS[name])], kind) for name, kind in self._inputs.items()
         }
@@ -79,6 +89,7 @@ class Session:
             length, before = len(encoding), premise.length if premise else 2
             earlier, own = np.arange(1, before - 1, dtype=np.int64), claim_positions(before, length)
             feed |= zip(POSITIONS, (earlier, own, claim_positions(length, later)[:later]), strict=True)
+            feed["marks"] = np.array([marks or [Mark.CONTEXT] * length], np.int64)
             for at, (name, shape) in enumerate(self._memory.items()):
                 if premise is None:
                     feed[name] = np.zeros(

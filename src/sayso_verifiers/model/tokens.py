@@ -1,7 +1,7 @@
 """Text to token ids, never cut or padded, and never read as the model's control tokens."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from tokenizers import Encoding, Tokenizer, normalizers
 
 from sayso_verifiers.model.checkpoint import reading
+from sayso_verifiers.model.marks import Mark
 
 
 class TextEncoder:
@@ -34,6 +35,14 @@ class TextEncoder:
 
     def encode_pair(self, premise: str, hypothesis: str) -> Encoding:
         return self._encode((_valid(premise), _valid(hypothesis)))
+
+    def spread(self, marks: Sequence[int], hypothesis: str, length: int) -> list[int]:
+        """A mark for each of the `length` tokens of a pair, from those of its hypothesis's last words."""
+        words = hypothesis.split()
+        marked = zip(reversed(marks or [Mark.PLAIN] * len(words)), reversed(words), strict=False)
+        # The closing token is judged too, so that even an empty claim has one that is.
+        backwards = [Mark.PLAIN, *(mark for mark, word in marked for _ in range(self.count(word)))]
+        return [int(mark) for mark in reversed((backwards + [Mark.CONTEXT] * length)[:length])]
 
 
 def _plain_encoder(tokenizer: Any) -> Callable[..., Encoding]:

@@ -7,7 +7,7 @@ from sayso.gate.port import Claim, ClaimRequest
 from sayso_verifiers.checks import Case, run_checks
 from sayso_verifiers.evidence.picking import Picked, pick
 from sayso_verifiers.evidence.writing import write_premise
-from sayso_verifiers.local.reading import statement
+from sayso_verifiers.local.reading import pair_for
 from sayso_verifiers.values import UNSETTLED
 
 _CLAIMS_TO_A_PICKED_PREMISE = 6
@@ -30,6 +30,7 @@ class Example:
     hypothesis: str
     labels: tuple[str, ...]
     kind: str = ""
+    marks: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,5 +75,5 @@ def _group(picked: Picked, members: list[_Member]) -> Iterator[Group]:
 
 
 def _example(labelled: Labelled, case: Case) -> Example:
-    read = statement(case.claim, case.question, run_checks(case))
-    return Example(read.notes, read.hypothesis, labelled.labels, labelled.kind)
+    read = pair_for(case, run_checks(case), "")
+    return Example(read.notes, read.hypothesis, labelled.labels, labelled.kind, read.marks)

@@ -11,11 +11,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from sayso_verifiers.model.adapter import Adapter
-from sayso_verifiers.model.checkpoint import LABELS, SAFETENSORS, Checkpoint, UnusableModelError
+from sayso_verifiers.model.checkpoint import LABELS, PASSING, SAFETENSORS, Checkpoint, UnusableModelError
+from sayso_verifiers.model.marks import FLAW_WEIGHT, MARKED_LAYERS, Mark
 from sayso_verifiers.model.positions import claim_positions, position_rows
 
 RANK = 16
-ADAPTED_LAYERS = 8
 _DENSE = (
     "attention.self.query_proj",
     "attention.self.key_proj",
@@ -69,7 +69,7 @@ class Network:
         names = [f"{layer}.{part}" for layer in self._layers for part in _DENSE] + ["pooler.dense"]
         self._dense_layers = {name: self._pair(name, self._kind) for name in names}
         self._positions = {layer: self._project_positions(layer) for layer in self._layers}
-        adapted = names[-(ADAPTED_LAYERS * len(_DENSE) + 1) :]
+        adapted = names[-(MARKED_LAYERS * len(_DENSE) + 1) :]
         tensors = start.tensors if start else self._untrained(adapted, checkpoint.labels, seed)
         self.learned = {
             name: torch.tensor(tensors[name], dtype=torch.float32, device=self.device, requires_grad=True)
@@ -84,17 +84,32 @@ class Network:
                     base = self._frozen[f"{name}.weight"].to(torch.float32, copy=True)
                     weight.copy_(base.addmm_(self.learned[f"{name}.up"], self.learned[f"{name}.down"]))
 
-    def logits(self, premise: list[int], claims: list[list[int]]) -> Tensor:
-        """A row of scores, in the order of `LABELS`, for each claim. All are token ids, read in one pass."""
+    def read(
+        self, premise: list[int], claims: list[list[int]], marks: list[list[int]]
+    ) -> tuple[Tensor, list[Tensor]]:
+        """For each claim, its scores in the order of `LABELS`, and each of its tokens' score as a fault."""
         ids = torch.tensor(premise + [token for claim in claims for token in claim], device=self.device)
+        marked = torch.tensor(
+            [Mark.CONTEXT] * len(premise) + [mark for own in marks for mark in own], device=self.device
+        )
         views, firsts, used = self._views(len(premise), [len(claim) for claim in claims])
         embedded = self._frozen["deberta.embeddings.word_embeddings.weight"][ids]
         hidden = self._norm(embedded.float(), "deberta.embeddings.LayerNorm")
         for layer in self._layers[:-1]:
+            if layer == self._layers[-MARKED_LAYERS:][0]:
+                hidden = hidden + functional.embedding(marked, self.learned["marks.vectors"])
             hidden = self._layer(layer, hidden, slice(None), views, used)
+        flaws = (
+            hidden @ self.learned["flaw"]
+            + self.learned["marks.flaws"][marked]
+            - 1e4 * (marked == Mark.CONTEXT)
+        )
+        own = list(flaws[len(premise) :].split([len(claim) for claim in claims]))
         hidden = self._layer(self._layers[-1], hidden, firsts.asking, [firsts], used)
         pooled = functional.gelu(self._dense(hidden.to(self._kind), "pooler.dense").float())
-        return functional.linear(pooled, self.learned["classifier.weight"], self.learned["classifier.bias"])
+        logits = functional.linear(pooled, self.learned["classifier.weight"], self.learned["classifier.bias"])
+        failing = torch.tensor([FLAW_WEIGHT * (label not in PASSING) for label in LABELS], device=self.device)
+        return logits + torch.stack([each.logsumexp(0) for each in own])[:, None] * failing, own
 
     def _views(self, premise: int, claims: list[int]) -> tuple[list[_View], _View, slice]:
         """The premise reads itself. A claim reads itself and the premise, less the premise's two marks."""
@@ -172,6 +187,11 @@ class Network:
         weight, bias = (tensor.cpu().numpy() for tensor in self._pair("classifier", torch.float32))
         rows = [labels.index(label if label in labels else "neutral") for label in LABELS]
         handicap = np.array([0 if label in labels else 2 for label in LABELS])
+        tensors["marks.vectors"], tensors["flaw"] = (
+            np.zeros((len(Mark), weight.shape[1])),
+            np.zeros(weight.shape[1]),
+        )
+        tensors["marks.flaws"] = np.full(len(Mark), -3.5)
         return {**tensors, "classifier.weight": weight[rows], "classifier.bias": bias[rows] - handicap}
 
 

@@ -12,17 +12,16 @@ import torch
 from torch import Tensor
 
 from sayso_verifiers.model.adapter import Adapter
-from sayso_verifiers.model.checkpoint import LABELS, PASSING, Checkpoint
+from sayso_verifiers.model.checkpoint import Checkpoint
 from sayso_verifiers.model.runtime import cores
-from sayso_verifiers.model.tokens import TextEncoder
 from sayso_verifiers.tuning.examples import Group
+from sayso_verifiers.tuning.loss import loss_of
 from sayso_verifiers.tuning.network import Network
+from sayso_verifiers.tuning.passes import Pass, steps_of
 
-_CLAIMS_A_STEP = 16
-_CLAIM_TOKENS_A_PASS = 420
 _WARM_UP = 15
-_EXACT_LABEL_WEIGHT = 0.4
-"""Beside the loss on passing or not, which is what a verdict hangs on."""
+_HASTE = {"marks.vectors": 10, "marks.flaws": 40, "flaw": 3}
+"""These start from nothing, and would not get far at the rate of the rest."""
 _SAVE_SECONDS = 120
 
 
@@ -43,17 +42,6 @@ class Progress:
     adapter: Callable[[], Adapter]
 
 
-@dataclass(frozen=True)
-class _Pass:
-    premise: list[int]
-    claims: list[list[int]]
-    labels: list[tuple[str, ...]]
-
-    @property
-    def tokens(self) -> int:
-        return len(self.premise) + sum(map(len, self.claims))
-
-
 def train(
     checkpoint: Checkpoint,
     start: Adapter | None,
@@ -65,8 +53,9 @@ def train(
     """One pass over `groups`. `state` is resumed from only if it is of these very groups and this start."""
     network = Network(checkpoint, start, seed=schedule.seed)
     learned = list(network.learned.values())
-    optimiser = torch.optim.AdamW(learned, betas=(0.9, 0.98), weight_decay=0.0, foreach=True)
-    steps = _steps(_passes(checkpoint, groups), random.Random(schedule.seed))
+    rates = [{"params": [each], "haste": _HASTE.get(name, 1)} for name, each in network.learned.items()]
+    optimiser = torch.optim.AdamW(rates, betas=(0.9, 0.98), weight_decay=0.0, foreach=True)
+    steps = steps_of(checkpoint, groups, random.Random(schedule.seed))
     identity = hashlib.sha256(
         repr((groups, schedule, [float(each.detach().sum()) for each in learned])).encode()
     )
@@ -75,8 +64,8 @@ def train(
     def adapter() -> Adapter:
         return Adapter({name: each.detach().cpu().numpy().copy() for name, each in network.learned.items()})
 
-    def slopes(one: _Pass) -> tuple[float, tuple[Tensor, ...]]:
-        loss = _loss(network.logits(one.premise, one.claims), one.labels)
+    def slopes(one: Pass) -> tuple[float, tuple[Tensor, ...]]:
+        loss = loss_of(network, one)
         return float(loss.detach()), torch.autograd.grad(loss, learned)
 
     # Two passes side by side waste less than one pass shared between cores.
@@ -92,7 +81,8 @@ def train(
             rate = schedule.first_rate + (schedule.last_rate - schedule.first_rate) * (number - 1) / len(
                 steps
             )
-            optimiser.param_groups[0]["lr"] = rate * min(1, number / min(_WARM_UP, len(steps) / 5))
+            for each in optimiser.param_groups:
+                each["lr"] = each["haste"] * rate * min(1, number / min(_WARM_UP, len(steps) / 5))
             optimiser.step()
             network.merge()
             if time.monotonic() - saved > _SAVE_SECONDS:
@@ -102,49 +92,6 @@ def train(
                 Progress(number, len(steps), sum(losses) / claims, sum(one.tokens for one in step), adapter)
             )
     return adapter()
-
-
-def _passes(checkpoint: Checkpoint, groups: Sequence[Group]) -> list[_Pass]:
-    encoder, passes = TextEncoder(checkpoint.tokenizer), list[_Pass]()
-    for group in groups:
-        premise = list(encoder.encode(group.premise).ids)
-        claims = [
-            (list(encoder.encode_pair(each.notes, each.hypothesis).ids), each.labels)
-            for each in group.examples
-        ]
-        claims = [claim for claim in claims if len(premise) + len(claim[0]) <= checkpoint.positions + 2]
-        parts = -(-sum(len(ids) for ids, _ in claims) // _CLAIM_TOKENS_A_PASS)
-        for part in range(parts):
-            if share := claims[part * len(claims) // parts : (part + 1) * len(claims) // parts]:
-                passes.append(_Pass(premise, [ids for ids, _ in share], [labels for _, labels in share]))
-    return passes
-
-
-def _steps(passes: list[_Pass], chance: random.Random) -> list[list[_Pass]]:
-    """Passes go in pairs of like size, so that neither core waits for the other."""
-    chance.shuffle(passes)
-    pairs = []
-    for start in range(0, len(passes), 64):
-        alike = sorted(passes[start : start + 64], key=lambda one: one.tokens)
-        pairs += [alike[at : at + 2] for at in range(0, len(alike), 2)]
-    chance.shuffle(pairs)
-    steps: list[list[_Pass]] = []
-    for pair in pairs:
-        if not steps or sum(len(one.claims) for one in steps[-1]) >= _CLAIMS_A_STEP:
-            steps.append([])
-        steps[-1] += pair
-    return steps
-
-
-def _loss(logits: Tensor, labels: list[tuple[str, ...]]) -> Tensor:
-    chances = logits.log_softmax(-1)
-
-    def surprise(allowed: list[list[bool]]) -> Tensor:
-        return -chances.masked_fill(~torch.tensor(allowed, device=logits.device), -1e4).logsumexp(-1).sum()
-
-    exact = [[label in right for label in LABELS] for right in labels]
-    alike = [[(label in PASSING) == (right[0] in PASSING) for label in LABELS] for right in labels]
-    return surprise(alike) * (1 - _EXACT_LABEL_WEIGHT) + surprise(exact) * _EXACT_LABEL_WEIGHT
 
 
 def _save(state: Path, identity: str, step: int, network: Network, optimiser: torch.optim.Optimizer) -> None:
