@@ -32,4 +32,12 @@ ROUNDS = (
     Round("public", (3e-4, 3e-4), public=(0, 0.35), transcripts=(0, 0.2)),
     Round("quarter", (4e-4, 3.5e-4), public=(0.35, 0.38), transcripts=(0.2, 0.3), scenarios=(0, 0.25)),
     Round("half", (4e-4, 3.5e-4), public=(0.38, 0.43), transcripts=(0.3, 0.42), scenarios=(0.25, 0.5)),
+    Round(
+        "whole",
+        (3.5e-4, 1.2e-4),
+        public=(0.43, 0.55),
+        transcripts=(0.42, 0.65),
+        scenarios=(0.5, 1),
+        drills=(0, 1),
+    ),
 )

@@ -69,7 +69,7 @@ class SecondOpinionVerifier:
         return "abstain_reason" in entry or self._lowest_sent <= entry.get("score", 0) < DOUBT[1]
 
     def _ask_judge(self, request: ClaimRequest) -> Findings:
-        """It gets the time that is left. Were that to run out on our own clock, the first labels would go too."""
+        """It gets the time that is left, off our clock: a timeout there would lose the first labels too."""
         seconds = min(seconds_left(), _LONGEST_WAIT_SECONDS)
         with paused_clock():
             outcome = call_verifier(self._judge, "check_claims", request, timeout_ms=max(1000 * seconds, 1))

@@ -13,7 +13,9 @@ def test_training_reads_what_checking_reads():
     model = FakeModel(Judgement(1, 0))
     Judge(model, RulesVerifier(), 0.5, False).check(request)
     [group] = groups_of(request, [Labelled(claim, ("entailment",)) for claim in request.claims])
-    assert [Pair(group.premise, each.hypothesis, each.notes) for each in group.examples] == model.pairs
+    assert [
+        Pair(group.premise, each.hypothesis, each.notes, each.marks) for each in group.examples
+    ] == model.pairs
 
 
 def test_a_true_claim_whose_line_was_not_picked_is_left_out_and_a_false_one_kept():

@@ -21,7 +21,7 @@ GROUPS = [
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("SAYSO_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(trainer, "_CLAIMS_A_STEP", 4)
+    monkeypatch.setattr("sayso_verifiers.tuning.passes._CLAIMS_A_STEP", 4)
     return write_tiny_deberta(tmp_path / "model")
 
 

@@ -54,35 +54,32 @@ def passed(
 
 def failed(case: Case, workings: Workings, judgement: Judgement, against: Node | None) -> ClaimFinding:
     """`against` is a line that the model finds to say otherwise by itself."""
-    doubts = [(name, working) for name, working in workings if working.is_against]
-    outdated = [doubt for doubt in doubts if doubt[1].node]
-    if against and not outdated:
-        return finding(case, "contradicted", as_sentence(what_it_says(case, against)), [against])
+    doubts = {name: working for name, working in reversed(workings) if _explains(working)}
     near = closest(case)[:1]
+    if against and "pages" not in doubts:
+        if stale := doubts.get("stale"):
+            return finding(case, "contradicted", reason_of(case, "stale", stale), [stale.node])
+        return finding(case, "contradicted", as_sentence(what_it_says(case, against)), [against])
+    said = what_it_says(case, near[0]) if near else ""
+    if near and judgement.overstated > max(judgement.neutral, judgement.contradiction):
+        return finding(case, "overstated", as_sentence(f"It says more than the evidence: {said}"), near)
     verification: Verification = "unsupported" if case.ranking.core else "external_unknown"
-    if against:
-        verification = "contradicted"
-    elif judgement.overstated > max(judgement.neutral, judgement.contradiction) and near:
-        return finding(
-            case,
-            "overstated",
-            as_sentence(f"It says more than the evidence: {what_it_says(case, near[0])}"),
-            near,
-        )
     if doubts:
-        name, working = (outdated or doubts)[0]
+        name, working = doubts.popitem()
         return finding(case, verification, reason_of(case, name, working), [working.node, *near])
-    if near and (case.ranking.core or case.source(near[0]).outcome == "failed"):
-        return finding(
-            case,
-            verification,
-            as_sentence(f"Nothing shows this. The closest: {what_it_says(case, near[0])}"),
-            near,
-        )
+    if near and (case.ranking.core or case.source(near[0]).is_call):
+        return finding(case, verification, as_sentence(f"Nothing shows this. The closest: {said}"), near)
     names = list(dict.fromkeys(source.name for source in case.library.sources if not source.is_context))
     return finding(
         case, verification, f"Nothing in {' or '.join(names[-3:]) or 'the evidence'} shows this.", []
     )
+
+
+def _explains(working: Working) -> bool:
+    """That a record's own id belongs to another record is true of any wrong field, and explains nothing."""
+    node = working.node
+    is_id = working.misplaces is not None and node is not None and node.shape == "field" and node.place == 0
+    return working.is_against and not is_id
 
 
 def closest(case: Case) -> list[Node]:
