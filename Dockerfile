@@ -1,4 +1,6 @@
 FROM python:3.12-slim AS build
+# pycld2 has no wheel for Linux on ARM.
+RUN apt-get update && apt-get install -y --no-install-recommends g++
 WORKDIR /source
 COPY pyproject.toml README.md LICENSE ./
 COPY src src
