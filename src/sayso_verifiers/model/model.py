@@ -26,7 +26,7 @@ class Pair(NamedTuple):
     notes: str = ""
     """More premise, for this hypothesis alone."""
     marks: tuple[int, ...] = ()
-    """A `Mark` for each of the hypothesis's last words. Earlier ones are context. With none, all are plain."""
+    """The `Mark`s of the hypothesis's last words. Earlier ones are context. With none, all are plain."""
 
     @property
     def texts(self) -> tuple[str, str, str]:

@@ -104,7 +104,7 @@ class Network:
             + self.learned["marks.flaws"][marked]
             - 1e4 * (marked == Mark.CONTEXT)
         )
-        own = list(flaws[len(premise) :].split([len(claim) for claim in claims]))
+        own = list(torch.split(flaws[len(premise) :], [len(claim) for claim in claims]))
         hidden = self._layer(self._layers[-1], hidden, firsts.asking, [firsts], used)
         pooled = functional.gelu(self._dense(hidden.to(self._kind), "pooler.dense").float())
         logits = functional.linear(pooled, self.learned["classifier.weight"], self.learned["classifier.bias"])
