@@ -8,7 +8,7 @@ import pytest
 from pyarrow import parquet
 
 from tests.batch.commands import findings, json_lines, row, sayso
-from tests.formats.test_otel import ANSWER, ASK, CALL, chat, export, tool
+from tests.formats.traces.test_otel import ANSWER, ASK, CALL, chat, export, tool
 
 ROWS = [
     {

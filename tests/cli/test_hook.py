@@ -6,8 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from sayso.cli.app import app
-from tests.formats.test_sessions import claude, entry
-from tests.formats.test_traces import lines
+from tests.formats.sessions.test_sessions import claude, entry
+from tests.formats.traces.test_traces import lines
 from tests.gate.scripted import Scripted, finding
 
 

@@ -16,7 +16,7 @@ from sayso.gate import claims_of
 from sayso.gate.port import Span
 from sayso.labels import Label
 from sayso.store import Store
-from tests.evaluation.test_command import figures_of, lines_of, saved, sayso  # noqa: F401
+from tests.cli.test_evaluate import figures_of, lines_of, saved, sayso  # noqa: F401
 from tests.evaluation.verifiers import Numbered
 
 NAME = "tests.evaluation.verifiers:Numbered"

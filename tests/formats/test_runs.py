@@ -5,8 +5,8 @@ import pytest
 
 from sayso import InputError
 from sayso.formats import read_runs
-from sayso.formats.transcripts.results import repr_as_json
 from sayso.gate.retry import RETRY_OPENING
+from sayso.text.data import parse_data
 
 
 def say(role, content, **more):
@@ -200,5 +200,5 @@ def test_real_transcripts_keep_every_result_before_the_answer(shared):
             [run] = read_runs(messages[: answers[-1] + 1])
             results = [m["content"] for m in messages[: answers[-1]] if m["role"] == "tool"]
             invocations = [piece for piece in run.evidence if piece.kind == "invocation"]
-            assert [piece.text for piece in invocations] == list(map(repr_as_json, results))
+            assert [parse_data(piece.text) for piece in invocations] == list(map(parse_data, results))
             assert all(piece.status == "error" for piece in invocations if piece.text.startswith("Error:"))

@@ -5,7 +5,7 @@ import pytest
 import sayso
 from sayso.records import validate_candidate_verification
 from sayso_verifiers import second_opinion
-from tests.evaluation.test_command import sayso as command
+from tests.cli.test_evaluate import sayso as command
 from tests.evaluation.verifiers import Numbered
 from tests.llm.server import Reply, check, checks, fails
 

@@ -7,7 +7,7 @@ import pytest
 import sayso
 from sayso.api import registry
 from sayso_verifiers.local import LocalVerifier
-from tests.evaluation.test_command import sayso as command
+from tests.cli.test_evaluate import sayso as command
 from tests.model.checkpoints import write_tiny_deberta
 from tests.model.conftest import cache  # noqa: F401
 from tests.model.test_default import published  # noqa: F401

@@ -5,8 +5,8 @@ import pytest
 
 from sayso.cli.html import html_file
 from sayso.records import InputError
+from tests.cli.test_store import LITERAL, sayso
 from tests.store.samples import answer_row, checked
-from tests.store.test_commands import LITERAL, sayso
 
 
 def test_no_path_is_no_file():

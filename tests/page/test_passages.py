@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sayso.gate import Evidence
 from sayso.gate.report import QuotedEvidence
-from sayso.page.json_text import Layout, Members
+from sayso.page.json_layout import Layout
 from sayso.page.passages import choose_passages
 from sayso.page.quotes import QuoteFinder
 
@@ -25,13 +25,6 @@ def test_laying_json_out_keeps_numbers_and_repeated_keys_as_written():
     text = '{"total":41.50,"total":1e3,"city":"Z\\u00fcrich","tags":["a","b"]}'
     lines = ["{", '  "total": 41.50,', '  "total": 1e3,', '  "city": "Zürich",', '  "tags": ["a", "b"]', "}"]
     assert Layout(text).text.splitlines() == lines
-
-
-@given(st.dictionaries(SCALARS.map(str), JSON, min_size=1), st.sampled_from([None, 2]))
-def test_a_pointer_finds_its_member(value, indent):
-    text, key = json.dumps([0, value], indent=indent), list(value)[-1]
-    start, end = Members(text).span("/1/" + key.replace("~", "~0").replace("/", "~1"))
-    assert json.loads("{" + text[start:end] + "}") == {key: value[key]}
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from threading import Event
 
 import pytest
 
+from tests.cli.test_store import LITERAL, lines, sayso
 from tests.store.samples import HOSTILE, Literal, answer_row, field_row
-from tests.store.test_commands import LITERAL, lines, sayso
 
 MESSAGES = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Order 81 shipped."}]
 

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from sayso.server import access
+from tests.cli.test_store import sayso
 from tests.store.samples import answer_row
-from tests.store.test_commands import sayso
 
 TOKEN = "a-token-of-some-length"
 BROWSER = {"Accept": "text/html"}

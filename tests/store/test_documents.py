@@ -10,8 +10,8 @@ from openpyxl import load_workbook
 from sayso import verify_fields
 from sayso.fields import AlreadyDecidedError, Decision
 from sayso.store import Store, document_reads
+from tests.cli.test_store import LITERAL, lines, sayso
 from tests.store.samples import Literal, field_row, proposals
-from tests.store.test_commands import LITERAL, lines, sayso
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "fields"
 INVOICE = {

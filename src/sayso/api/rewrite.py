@@ -1,12 +1,12 @@
 """The optional model rewrite of a composed answer. It is shown only if it passes the gate in its turn."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, TypeAlias
 
 from sayso.api.registry import load_verifier, resolve
 from sayso.compose import ComposeOptions, compose
+from sayso.compose.repeats import Withheld
 from sayso.gate import Evidence, Report, Run, arun_gate, run_gate
 from sayso.gate.labels import SUPPORTED
 from sayso.gate.plan import Stopwatch
@@ -16,11 +16,6 @@ from sayso.records import InputError, Outcome, acall_verifier, call_verifier, pr
 Rewrite: TypeAlias = str | Callable[[str], Any] | object
 """`llm`, `module:attr`, a plain or async function of the text, or an object with a `rewrite` method."""
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
-_JOINING_WORD = re.compile(
-    "an?|the|and|or|but|also|so|as|at|by|for|from|in|of|on|to|with|is|are|was|were|be|been|has|have|had"
-    "|it|its|they|their|this|that|which|i|we|you|your|our|s"
-)
 _ENCLOSING_MARKS = ("<", "-->", "```", "~~~")
 _LONGEST_GROWTH, _SPARE_CHARACTERS = 3, 400
 
@@ -161,13 +156,4 @@ def _revives_withheld(text: str, draft: str, report: Report) -> bool:
         for c in evaluation.claim_checks
         if c.verification not in SUPPORTED or c.claim_id in failed
     ]
-    before, after = _words(draft), _words(text)
-    new = {word for word in {*after.split()} - {*before.split()} if not _JOINING_WORD.fullmatch(word)}
-    return any(
-        not new.isdisjoint(claim.split()) or (claim in after and claim not in before)
-        for claim in map(_words, withheld)
-    )
-
-
-def _words(text: str) -> str:
-    return f" {' '.join(_WORD.findall(text.casefold()))} "
+    return Withheld(withheld, [draft]).is_repeated_in(text)

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import StrictBool
 
-from sayso.formats.conversation.events import Message
 from sayso.formats.conversation.turns import Turns, run_after, run_of_draft, runs_of
+from sayso.formats.events import Message
 from sayso.formats.json_values import members_of
 from sayso.formats.kinds import Kind, check_format, kind_of
 from sayso.formats.limits import Limits, check_nesting, check_runs

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from sayso.formats.conversation.events import Unread
+from sayso.formats.events import Unread
 from sayso.formats.nodes import Node
 from sayso.gate.gatekeeper import shorten
 

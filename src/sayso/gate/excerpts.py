@@ -6,8 +6,9 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
-from sayso.gate.pointers import PointerIndex
 from sayso.gate.port import Evidence
+from sayso.text.json_places import JsonPlaces
+from sayso.text.questions import only_asks
 
 # A run of backslashes is one escape, because JSON held in a JSON string doubles them at every level.
 _ESCAPE = re.compile(r'\\+(u[0-9a-fA-F]{4}|["\'/nrt])?')
@@ -48,6 +49,11 @@ class Source:
         """Whether it shows nothing. A failed call shows at least that it failed."""
         return self.evidence.status == "ok" and not self._text.strip()
 
+    @cached_property
+    def states_something(self) -> bool:
+        """What the user asked supports nothing, so questions alone are no evidence."""
+        return not (self.is_blank or (self.evidence.kind == "user" and only_asks(self._text)))
+
     def holds(self, excerpt: str) -> bool:
         """Whether the excerpt is in this evidence."""
         return excerpt in self._text or normalise(excerpt) in self._normalised
@@ -58,7 +64,7 @@ class Source:
         found = (self._find_exactly(excerpt) or self._find_loosely(excerpt)) if excerpt else None
         if found is None:
             return None
-        return self._pointers.enclosing(*found) or f"chars:{found[0]}-{found[1]}"
+        return self.places.pointer_to(*found) or f"chars:{found[0]}-{found[1]}"
 
     def _find_exactly(self, excerpt: str) -> tuple[int, int] | None:
         """Prefer an occurrence that is not inside a longer word or number: 41, not the start of 410."""
@@ -94,5 +100,5 @@ class Source:
         return "".join(parts), list(accumulate(map(len, parts))), spans
 
     @cached_property
-    def _pointers(self) -> PointerIndex:
-        return PointerIndex(self._text)
+    def places(self) -> JsonPlaces:
+        return JsonPlaces(self._text)

@@ -1,6 +1,5 @@
 """The Gatekeeper: binds claims to evidence and applies the rules that need no verifier."""
 
-import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,7 +7,6 @@ from sayso.gate.excerpts import Source
 from sayso.gate.port import Claim
 from sayso.gate.report import GatekeeperFailure, GatekeeperResult, Rule
 
-_STATEMENT_END = re.compile(r"[.!]\s|[。！]|[^?？\s][ \t]*+\n")
 _SHOWN_CHARACTERS = 200
 
 
@@ -31,7 +29,8 @@ def screen(
     """
     failures = [GatekeeperFailure(rule="schema.executor_output", detail=fault) for fault in faults]
     everything = () if must_cite else tuple(sources)
-    something_to_go_on = any(_states_something(sources[name]) for name in everything)
+    # Results come last, and are quicker to ask than the user's words.
+    something_to_go_on = any(sources[name].states_something for name in reversed(everything))
     bound, askable = [], []
     for claim in claims:
         cited = dict.fromkeys(citation.invocation_ref for citation in claim.citations)
@@ -65,14 +64,6 @@ def _broken_rules(
             yield "evidence.invocation_ref", f'it cites "{shorten(name)}", which names nothing in this run'
         elif excerpt and not sources[name].holds(excerpt):
             yield "evidence.excerpt", f'it quotes "{shorten(excerpt)}", which is not in {name}'
-
-
-def _states_something(source: Source) -> bool:
-    """What the user asked supports nothing, so questions alone are no evidence."""
-    if source.is_blank or source.evidence.kind != "user":
-        return not source.is_blank
-    said = source.evidence.text.strip()
-    return not said.endswith(("?", "？")) or _STATEMENT_END.search(said) is not None
 
 
 def shorten(text: str) -> str:

@@ -11,10 +11,10 @@ from sayso.gate import ClaimCheck, Evidence, Report, Run, UncheckedClaim
 from sayso.gate.executor import read_executor_output
 from sayso.gate.labels import SUPPORTED
 from sayso.gate.report import GatekeeperFailure, NonClaimPart, QuotedEvidence
-from sayso.page.json_text import Span
 from sayso.page.passages import Passage, choose_passages
 from sayso.page.quotes import QuoteFinder
 from sayso.page.wording import LABELS, REASONS, SourceNames
+from sayso.text.json_places import Span
 
 Tone = Literal["bad", "doubt", "none", "good", "open"]
 _WORST_FIRST: tuple[Tone, ...] = ("bad", "doubt", "none", "good", "open")

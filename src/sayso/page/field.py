@@ -7,9 +7,9 @@ from sayso.fields import Field, present_field
 from sayso.fields.document import places_of
 from sayso.fields.edits import kinds_for
 from sayso.fields.paths import Path, spelled
-from sayso.page.json_text import Span
 from sayso.page.passages import WHOLE_SOURCES, choose_passages
 from sayso.records import SupportEvidence
+from sayso.text.json_places import Span
 
 _WIDEST_TABLE = 12
 

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from sayso.page.json_text import Layout, Span, one_object_a_line
+from sayso.page.json_layout import Layout, one_object_a_line
+from sayso.text.json_places import Span
 
 MAX_UNMARKED_SOURCES = 40
 _WHOLE_SOURCE = 12_000

@@ -1,12 +1,11 @@
 """Finds where a claim's quotes stand in the evidence."""
 
 import re
-from functools import cached_property
 
 from sayso.gate import Evidence
 from sayso.gate.excerpts import Source
 from sayso.gate.report import QuotedEvidence
-from sayso.page.json_text import Members, Span
+from sayso.text.json_places import Span
 
 _CHARACTERS = re.compile(r"chars:([0-9]{1,12})-([0-9]{1,12})")
 
@@ -15,7 +14,7 @@ class QuoteFinder:
     """Follows a quote's locator. A verifier may have written it, so the quote must really be there."""
 
     def __init__(self, evidence: Evidence) -> None:
-        self._evidence, self._text, self._members = evidence, evidence.text, Members(evidence.text)
+        self._evidence, self._text, self._source = evidence, evidence.text, Source(evidence)
 
     def find(self, quote: QuotedEvidence) -> Span | None:
         excerpt = quote.excerpt.strip()
@@ -31,13 +30,9 @@ class QuoteFinder:
         if offsets := _CHARACTERS.fullmatch(locator or ""):
             start, end = int(offsets[1]), min(int(offsets[2]), len(self._text))
         else:
-            start, end = self._members.span(locator or "") or (0, 0)
+            start, end = self._source.places.span_of(locator or "") or (0, 0)
         # From the right, since a member's key may repeat its value.
         if (found := self._text.rfind(excerpt, start, end)) >= 0:
             return found, found + len(excerpt)
         within = Evidence(self._evidence.id, self._evidence.kind, self._text[start:end])
         return (start, end) if start < end and Source(within).holds(excerpt) else None
-
-    @cached_property
-    def _source(self) -> Source:
-        return Source(self._evidence)

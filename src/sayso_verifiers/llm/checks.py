@@ -11,11 +11,10 @@ from sayso.gate import Claim, Verdict, Verification, VerifierOutput
 from sayso.gate.excerpts import Source, normalise
 from sayso.gate.labels import LABELS, SUPPORTED
 from sayso.gate.port import AbstainReason, ClaimAbstention, ClaimExemption, ClaimFinding, Quote
+from sayso.text.questions import is_question
 from sayso.text.sentences import sentence_spans
 from sayso_verifiers.llm.completion import NoAnswerError
 from sayso_verifiers.llm.packing import Prompt
-
-_QUESTION_MARKS = ("?", "?!", "؟")
 
 
 class _Reply(BaseModel):
@@ -103,7 +102,7 @@ def _is_only_asked(quote: _Quote, source: Source) -> bool:
     text = source.evidence.text
     said = (normalise(text[start:end]) for start, end in sentence_spans(text))
     touched = [sentence for sentence in said if excerpt in sentence or sentence in excerpt]
-    return bool(touched) and all(sentence.endswith(_QUESTION_MARKS) for sentence in touched)
+    return bool(touched) and all(map(is_question, touched))
 
 
 def _says_something(quote: _Quote, sources: Mapping[str, Source]) -> bool:

@@ -1,1 +1,1 @@
-"""What happened in a conversation, in no particular format, and the runs in it."""
+"""Finds the runs in a conversation's events, whatever format they came in."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sayso.formats.conversation.events import Event, Message, Note, Passage, ToolCall, ToolResult
+from sayso.formats.events import Event, Message, Note, Passage, ToolCall, ToolResult
 from sayso.formats.nodes import Node
-from sayso.formats.transcripts.results import parse_data
 from sayso.gate.retry import RETRY_OPENING, without_feedback
+from sayso.text.data import parse_data
 
 # How frameworks begin feedback that they send in the user's voice.
 _FEEDBACK_OPENINGS = ("Your previous response failed the application's validation", "Validation feedback:\n")

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from sayso.formats.conversation.events import Cited, Event, Handover, Message, Passage, ToolCall, ToolResult
 from sayso.formats.conversation.notes import no_result_notes
+from sayso.formats.events import Cited, Event, Handover, Message, Passage, ToolCall, ToolResult
 from sayso.formats.prompts.echoes import without_prompt
-from sayso.gate.outcomes import signals_failure
 from sayso.gate.port import Evidence
 from sayso.gate.run import CitedSpan, arrange_evidence
+from sayso.text.signals import signals_failure
 
 _QUOTED_ONLY = "A cited source cannot be read, so the provider's quotations from it were taken as its text."
 _NOT_IN_LOG = "A cited source is not in the log, so its claims were checked against the other evidence."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from sayso.formats.conversation.events import Event, Note, Unread, Unreadable
+from sayso.formats.events import Event, Note, Unread, Unreadable
 
 EXAMPLE = Note("A worked example in the prompt is not evidence, and was left out.")
 _MOST_NAMED = 20

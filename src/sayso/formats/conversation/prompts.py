@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from sayso.formats.conversation.events import Event, Message
 from sayso.formats.conversation.notes import EXAMPLE
+from sayso.formats.events import Event, Message
 from sayso.formats.prompts.examples import without_examples
 from sayso.formats.prompts.material import split_material
 

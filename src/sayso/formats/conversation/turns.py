@@ -7,7 +7,10 @@ from typing import Literal
 
 from sayso.formats.conversation.closings import is_closing
 from sayso.formats.conversation.drafts import without_drafts
-from sayso.formats.conversation.events import (
+from sayso.formats.conversation.evidence import Seen
+from sayso.formats.conversation.notes import notes_of
+from sayso.formats.conversation.prompts import with_prompts_sorted
+from sayso.formats.events import (
     Event,
     Message,
     NoReply,
@@ -18,11 +21,9 @@ from sayso.formats.conversation.events import (
     Unread,
     Unreadable,
 )
-from sayso.formats.conversation.evidence import Seen
-from sayso.formats.conversation.notes import notes_of
-from sayso.formats.conversation.prompts import with_prompts_sorted
-from sayso.formats.transcripts.results import repr_as_json
 from sayso.gate.run import Run
+from sayso.gate.shapes import json_text
+from sayso.text.data import PYTHON_OPENINGS, parse_data
 
 Turns = Literal["last", "all"]
 
@@ -38,7 +39,7 @@ def runs_of(
     events = with_calls_marked(list(_chunks_joined(listed)))
     events = list(without_drafts(_answers_joined(events) if turns == "last" else events))
     if not structured:  # Structured output quotes its evidence as the agent saw it.
-        events = [replace(e, text=repr_as_json(e.text)) if isinstance(e, ToolResult) else e for e in events]
+        events = [replace(e, text=_repr_as_json(e.text)) if isinstance(e, ToolResult) else e for e in events]
         events = list(with_prompts_sorted(events))
     said = {i: e for i, e in enumerate(events) if isinstance(e, Message) and e.role == "assistant"}
     last = max((index for index, message in said.items() if not message.calls_tools), default=-1)
@@ -161,3 +162,14 @@ def _run(events: Sequence[Event], answer: Message | None, run_id: str | None) ->
         citations=seen.citations,
         notes=tuple(dict.fromkeys([*notes_of(events), *seen.notes])),
     )
+
+
+def _repr_as_json(text: str) -> str:
+    """Return a Python dict or list, as frameworks print one, as JSON. Any other text stays as it is."""
+    if not text.startswith(PYTHON_OPENINGS):
+        return text
+    data = parse_data(text)
+    try:
+        return text if data is text else json_text(data)
+    except ValueError:
+        return text

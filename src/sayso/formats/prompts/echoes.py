@@ -1,7 +1,7 @@
 """Keeps a sub-agent's prompt out of the result that repeats it."""
 
-from sayso.formats.transcripts.results import parse_data
 from sayso.gate.shapes import json_text
+from sayso.text.data import parse_data
 
 
 def without_prompt(result: str, arguments: str | None) -> str:

@@ -7,7 +7,7 @@ stays the user's, which supports less than a document does.
 import re
 from collections.abc import Iterator
 
-from sayso.formats.conversation.events import Passage
+from sayso.formats.events import Passage
 from sayso.formats.prompts.examples import is_example_tag
 from sayso.formats.prompts.marks import MATERIAL
 from sayso.formats.prompts.sections import (

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.formats.conversation.events import Passage
+from sayso.formats.events import Passage
 from sayso.formats.prompts.marks import EVERYDAY, FETCHED, MATERIAL, OWN
 
 _NAME = r"[^\W\d_][\w'-]{0,30}+(?:[ ][\w'-]{1,30}+){0,3}?"

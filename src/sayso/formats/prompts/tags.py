@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from sayso.text.words import spaced, words
+
 _TAG = re.compile(r"<(/?)([^\W\d][\w.-]{0,40})(\s[^<>]{0,500})?>")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[^\W\d_]+")
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass
@@ -21,7 +23,7 @@ class Element:
 
     @property
     def words(self) -> list[str]:
-        return [word.lower() for word in _WORD.findall(self.name)]
+        return [word.lower() for word in words(spaced(_DIGITS.sub(" ", self.name)))]
 
 
 def elements_in(text: str) -> list[Element]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from sayso.formats.conversation.events import Event, Message, Passage, ToolCall
+from sayso.formats.events import Event, Message, Passage, ToolCall
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts import langchain
 from sayso.formats.transcripts.content import role_of

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from sayso.formats.conversation.events import Event, Message, Note, Passage, Unread
 from sayso.formats.conversation.notes import no_result_notes, notes_of
 from sayso.formats.conversation.prompts import with_prompts_sorted
+from sayso.formats.events import Event, Message, Note, Passage, Unread
 from sayso.formats.json_values import members_of
 from sayso.formats.nodes import Node
 from sayso.formats.prompts.echoes import without_prompt

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sayso.formats.conversation.events import Event, Message, NoReply, Passage, ToolCall, ToolResult, Unread
+from sayso.formats.events import Event, Message, NoReply, Passage, ToolCall, ToolResult, Unread
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts import anthropic
 from sayso.formats.transcripts.endings import read_ending

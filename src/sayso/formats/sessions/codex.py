@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sayso.formats.conversation.events import Event, Message, NoReply, Role, ToolCall, ToolResult, Unread
+from sayso.formats.events import Event, Message, NoReply, Role, ToolCall, ToolResult, Unread
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts import openai_responses
 from sayso.formats.transcripts.results import read_result

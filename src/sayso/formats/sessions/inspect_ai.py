@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sayso.formats.conversation.events import Event, Message, NoReply
+from sayso.formats.events import Event, Message, NoReply
 from sayso.formats.json_values import check_depth
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.endings import read_ending

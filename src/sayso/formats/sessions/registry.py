@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol, runtime_checkable
 
-from sayso.formats.conversation.events import Event
+from sayso.formats.events import Event
 from sayso.formats.nodes import Node
 from sayso.formats.sessions import claude_code, codex, google_adk, inspect_ai
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sayso.formats.conversation.events import Event, Message, NoReply, Passage, Unreadable
+from sayso.formats.events import Event, Message, NoReply, Passage, Unreadable
 from sayso.formats.nodes import Node
 from sayso.formats.traces.spans import Step, blocks_or_text, decoded, unquoted
 from sayso.formats.transcripts import langchain

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sayso.formats.conversation.events import Event, Message, NoReply, Note, ToolCall
+from sayso.formats.events import Event, Message, NoReply, Note, ToolCall
 from sayso.formats.traces.payloads import read_documents, read_input, read_output
 from sayso.formats.traces.spans import Span
 from sayso.formats.traces.story import Story

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
-from sayso.formats.conversation.events import Event, Handover, Message, NoReply, ToolCall, ToolResult
 from sayso.formats.conversation.turns import with_calls_marked
+from sayso.formats.events import Event, Handover, Message, NoReply, ToolCall, ToolResult
 from sayso.formats.traces.payloads import read_tool_result
 from sayso.formats.traces.spans import Step, decoded, unquoted
-from sayso.formats.transcripts.results import parse_data
 from sayso.gate.shapes import json_text
+from sayso.text.data import parse_data
 
 _SHORTEST_PASSED_ON = 20
 

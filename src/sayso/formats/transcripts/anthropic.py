@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sayso.formats.conversation.events import Event, Message, Passage, ToolCall, ToolResult, Unreadable
+from sayso.formats.events import Event, Message, Passage, ToolCall, ToolResult, Unreadable
 from sayso.formats.json_values import members_of
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.content import Content, blocks_of, content_for, role_of

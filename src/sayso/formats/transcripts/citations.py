@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
 
-from sayso.formats.conversation.events import Cited
+from sayso.formats.events import Cited
 from sayso.formats.json_values import members_of
 from sayso.formats.nodes import Node
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from sayso.formats.conversation.events import Cited, Event, Message, Passage, Role, Unread, Unreadable
+from sayso.formats.events import Cited, Event, Message, Passage, Role, Unread, Unreadable
 from sayso.formats.json_values import members_of
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.citations import read_citations

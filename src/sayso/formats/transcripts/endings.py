@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.formats.conversation.events import Event, NoReply, Note
+from sayso.formats.events import Event, NoReply, Note
 from sayso.formats.nodes import Node
 from sayso.gate.gatekeeper import shorten
 

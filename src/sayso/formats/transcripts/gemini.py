@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from sayso.formats.conversation.events import (
+from sayso.formats.events import (
     Cited,
     Event,
     Message,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.formats.conversation.events import Event, Role, ToolCall
+from sayso.formats.events import Event, Role, ToolCall
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts import anthropic, openai_chat, openai_responses
 from sayso.formats.transcripts.content import CALL_BLOCKS, blocks_of, content_for

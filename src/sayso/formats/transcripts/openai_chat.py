@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.formats.conversation.events import Event, ToolCall, ToolResult
+from sayso.formats.events import Event, ToolCall, ToolResult
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.citations import read_citations
 from sayso.formats.transcripts.content import read_content, role_of

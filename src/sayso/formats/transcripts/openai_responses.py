@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from sayso.formats.conversation.events import (
+from sayso.formats.events import (
     Event,
     Message,
     Note,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.formats.conversation.events import Event, Message, ToolCall, ToolResult, Unread, Unreadable
+from sayso.formats.events import Event, Message, ToolCall, ToolResult, Unread, Unreadable
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.content import content_for, read_content
 from sayso.formats.transcripts.results import read_result

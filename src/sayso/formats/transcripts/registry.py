@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from sayso.formats.conversation.events import Event, Message
 from sayso.formats.conversation.notes import EXAMPLE
+from sayso.formats.events import Event, Message
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts import (
     anthropic,

@@ -1,6 +1,6 @@
 """Finds the messages in what a model gave back: a provider's response, a list of messages, or one."""
 
-from sayso.formats.conversation.events import Event, NoReply, Note
+from sayso.formats.events import Event, NoReply, Note
 from sayso.formats.json_values import check_depth, members_of
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.endings import read_ending, read_failure

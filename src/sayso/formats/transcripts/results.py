@@ -1,16 +1,14 @@
 """Reads what a tool returned: text, data, content blocks, or an MCP result that wraps any of them."""
 
-import ast
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from sayso.formats.conversation.events import Event, Note, ToolCall, ToolResult
+from sayso.formats.events import Event, Note, ToolCall, ToolResult
 from sayso.formats.json_values import members_of
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.content import TEXT_BLOCKS, Content
-from sayso.gate.shapes import json_text
+from sayso.text.data import parse_data
 
 _MCP_KEYS = frozenset(
     {"content", "structuredcontent", "iserror", "meta", "resulttype", "inputrequests", "requeststate"}
@@ -43,8 +41,6 @@ _KEYS_OF_BLOCKS = frozenset(
 )
 _EVERYDAY_WORDS = ("text", "image", "audio", "video", "file")
 _SIGNS_OF_WRAPPING = ("type", "content", "Content", "jsonrpc", "resultType")
-# Python's parser needs about a hundred times the text's size. A longer result stays the text that it is.
-_LONGEST_LITERAL = 1_000_000
 _UNFINISHED = Note("A tool call was still waiting for input, so it has no result.")
 
 
@@ -102,31 +98,8 @@ def read_json_rpc(message: Node, position: int) -> Iterator[Event]:
         yield from read_result(Node({"result": message.members}, message.where), "result", call_id=call_id)
 
 
-def repr_as_json(text: str) -> str:
-    """Return a Python dict or list, as frameworks print one, as JSON. Any other text stays as it is."""
-    if not text.startswith(("{'", "[{'", "['")):
-        return text
-    data = parse_data(text)
-    try:
-        return text if data is text else json_text(data)
-    except ValueError:
-        return text
-
-
 def _may_wrap(text: str) -> bool:
     return text.lstrip().startswith(("{", "[")) and any(sign in text for sign in _SIGNS_OF_WRAPPING)
-
-
-def parse_data(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        if len(text) > _LONGEST_LITERAL or not text.startswith(("{'", "[{'", "['")):
-            return text
-    try:
-        return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-        return text
 
 
 def _is_block(item: object) -> bool:

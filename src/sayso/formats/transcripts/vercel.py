@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.formats.conversation.events import Event, NoReply, ToolCall, ToolResult
+from sayso.formats.events import Event, NoReply, ToolCall, ToolResult
 from sayso.formats.json_values import members_of
 from sayso.formats.nodes import Node
 from sayso.formats.transcripts.content import blocks_of, content_for, role_of

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sayso.formats import read_runs
-from tests.formats.test_traces import lines, read_file
+from tests.formats.traces.test_traces import lines, read_file
 
 
 def entry(kind, content, session="s", **more):

@@ -4,7 +4,7 @@ import pytest
 
 from sayso.fields import Decision
 from sayso.server.pages import documents
-from tests.server.test_pages import linked, post
+from tests.server.pages.test_pages import linked, post
 from tests.store.samples import field_row, proposals
 
 

@@ -5,6 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from sayso.cli.app import app
+from tests.store.conftest import location, store
+
+__all__ = ["location", "store"]
 
 
 @dataclass

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.test_store import LITERAL, sayso
 from tests.store.samples import answer_row
-from tests.store.test_commands import LITERAL, sayso
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(

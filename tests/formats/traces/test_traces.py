@@ -7,7 +7,7 @@ import pytest
 
 from sayso.batch.answers import AnswerJob
 from sayso.formats import read_runs
-from tests.formats.test_otel import attributes
+from tests.formats.traces.test_otel import attributes
 
 ASK, ANSWER = {"role": "user", "content": "Any lamps?"}, {"role": "assistant", "content": "4 left."}
 CALL = {"role": "assistant", "tool_calls": [{"id": "c", "function": {"name": "stock", "arguments": "{}"}}]}
