@@ -10,6 +10,7 @@ import pytest
 
 import sayso
 from sayso.records import run_support_verifier
+from sayso_verifiers import versions
 from sayso_verifiers.llm import LlmVerifier, verifier
 from sayso_verifiers.llm.prompts import estimate_tokens
 from tests.gate.scripted import claim, many_claims, reasons, run_of
@@ -101,6 +102,14 @@ def test_long_evidence_is_searched_to_its_end_and_the_report_says_so(server):
     assert step(report)["usage"]["evidence_characters_left_out"] > 100_000
 
 
+def test_a_value_is_found_in_long_evidence_however_it_is_written(server):
+    lines = [f"Survey {number} counted {number * 7} herons." for number in range(1000, 3000)]
+    lines[700] = "Survey X counted 4,213,500 herons."
+    server.script = [checks()]
+    sayso.check(answer="A survey counted 4.2 million herons.", evidence=["\n".join(lines)], verifier="llm")
+    assert lines[700] in "".join(server.data[0]["evidence"][0]["extracts"])
+
+
 def test_a_claim_that_cannot_fit_abstains_alone(server):
     server.script = [confirm_all]
     report = sayso.check(run_of(claim("c1"), claim("c2", "very " * 5000), claim("c3")), verifier="llm")
@@ -176,18 +185,19 @@ def test_the_version_follows_the_model_and_the_budget(server):
 
 def test_the_version_follows_the_content_of_its_prompt_and_code(server, monkeypatch, tmp_path):
     def version():
-        verifier._own_code.cache_clear()
+        versions.source_digest.cache_clear()
         return LlmVerifier().version
 
-    first, copy = (
-        version(),
-        shutil.copytree(Path(verifier.__file__).parent, tmp_path / "llm", copy_function=shutil.copy),
-    )
+    first, copy = version(), tmp_path / "sayso_verifiers"
+    for name in ("sayso_verifiers/llm", "sayso_verifiers/evidence", "sayso_verifiers/values", "sayso/text"):
+        shutil.copytree(Path(versions.__file__).parents[1] / name, tmp_path / name)
     with monkeypatch.context() as patch:
-        patch.setattr(verifier, "files", lambda _: copy)
-        assert version() == first
-        (copy / "packing.py").write_text("")
-        assert version() != first
+        patch.setattr(versions, "_ROOT", copy)
+        seen = [version()]
+        for name in ("llm/packing.py", "evidence/ranking.py"):
+            (copy / name).write_text("")
+            seen.append(version())
+    assert seen[0] == first and len(set(seen)) == 3
     assert version() == first
     monkeypatch.setattr(verifier.prompts, "JUDGE", "Say yes.")
     assert version() != first

@@ -1,24 +1,20 @@
-"""Searches all of a run's evidence for the passages that bear on a claim."""
+"""Cuts long evidence into passages that can be quoted, and finds those that bear on a claim."""
 
-import heapq
-import math
-import re
-import threading
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from sayso.gate import Claim, Evidence
 from sayso.gate.excerpts import Source
+from sayso_verifiers.evidence.library import Library, library_of
+from sayso_verifiers.evidence.ranking import rank
 
 _LONGEST = 400
+_LONGEST_ARGUMENTS = 200
 _BREAKS = ("\n\n", "}, ", "},", "\n", ". ", "。", ", ", " ")
-_TERM = re.compile(r"[\u3040-\u9fff]|\d+|[^\W\d_\u3040-\u9fff]+")
-_STEM_LETTERS = 5
-_CONTEXT_WEIGHT = 0.3
-_NEIGHBOUR_WEIGHT = 0.4
-_UNCITED_WEIGHT = 0.5
+_BEFORE_NEIGHBOURS = 3
 
 
 class Passage(NamedTuple):
@@ -27,68 +23,57 @@ class Passage(NamedTuple):
     end: int
 
 
-class Library:
-    """One run's evidence. It is indexed once, and only if it has to be searched."""
+class Passages:
+    """One run's evidence. It is cut and indexed only if it has to be searched."""
 
     def __init__(self, evidence: tuple[Evidence, ...]) -> None:
         self.evidence = evidence
         self.sources = {piece.id: Source(piece) for piece in evidence}
         self.characters = sum(len(piece.text) for piece in evidence)
-        self._passages: list[Passage] = []
-        self._places: defaultdict[str, list[int]] = defaultdict(list)
-        self._indexing = threading.Lock()
 
     def search(self, claim: Claim, limit: int) -> list[Passage]:
-        """The best passages first, and of equals the latest. Passages that match nothing come last."""
-        self._index()
-        passages, own = self._passages, set(claim.evidence_ids)
-        matches = self._matches(claim)
-        scores = dict(matches)
-        for place, score in matches.items():
-            for beside in (place - 1, place + 1):
-                if 0 <= beside < len(passages) and passages[beside].piece == passages[place].piece:
-                    scores[beside] = max(scores.get(beside, 0), score * _NEIGHBOUR_WEIGHT)
+        """The best passages, what stands beside them, the other matches, and then the rest, latest first."""
+        cited = set(claim.evidence_ids)
+        latest_first = range(len(self._all))[::-1]
+        own = {at for at in latest_first if self.evidence[self._all[at].piece].id in cited}
+        # What a claim does not cite cannot support it, but may contradict it.
+        matches, uncited = self._ranked(claim, own), self._ranked(claim, set(latest_first) - own)
+        best = [*matches[:1], *uncited[:1], *matches[1:_BEFORE_NEIGHBOURS], *uncited[1:2]]
+        order = chain(
+            *(best, self._beside(best), matches, self._beside(matches), uncited),
+            *(filter(own.__contains__, latest_first), latest_first),
+        )
+        return [self._all[at] for at in islice(dict.fromkeys(order), limit)]
 
-        def rank(place: int) -> tuple[float, bool, int]:
-            is_own = self.evidence[passages[place].piece].id in own
-            return scores.get(place, 0) * (1 if is_own else _UNCITED_WEIGHT), is_own, place
+    def _ranked(self, claim: Claim, among: set[int]) -> list[int]:
+        nodes = rank(self._library, claim, None, among).nodes if among else []
+        return list(dict.fromkeys(node.source for node in nodes))
 
-        candidates = scores if len(scores) >= limit else range(len(passages))
-        return [passages[place] for place in heapq.nlargest(limit, candidates, key=rank)]
+    def _beside(self, places: list[int]) -> Iterator[int]:
+        for place in places:
+            for near in (place + 1, place - 1):
+                if 0 <= near < len(self._all) and self._all[near].piece == self._all[place].piece:
+                    yield near
 
-    def _matches(self, claim: Claim) -> dict[int, float]:
-        quoted = [citation.excerpt or "" for citation in claim.citations]
-        weights = dict.fromkeys(_terms(*claim.headings, *claim.preceding[-1:]), _CONTEXT_WEIGHT)
-        weights |= dict.fromkeys(_terms(claim.text, *quoted), 1.0)
-        scores: defaultdict[int, float] = defaultdict(float)
-        for term, weight in sorted(weights.items()):
-            if places := self._places.get(term):
-                worth = weight * math.log(1 + len(self._passages) / len(places)) ** 2
-                for place in places:
-                    scores[place] += worth
-        return scores
+    @cached_property
+    def _all(self) -> list[Passage]:
+        return [Passage(at, *span) for at, piece in enumerate(self.evidence) for span in _cut(piece.text)]
 
-    def _index(self) -> None:
-        with self._indexing:
-            if self._passages:
-                return
-            for number, piece in enumerate(self.evidence):
-                call = _terms(piece.tool or "", (piece.arguments or "")[:_LONGEST])
-                for start, end in _cut(piece.text):
-                    for term in _terms(piece.text[start:end]) | call:
-                        self._places[term].append(len(self._passages))
-                    self._passages.append(Passage(number, start, end))
+    @cached_property
+    def _library(self) -> Library:
+        """Each passage is a source of its own, since the judge must be shown its very characters."""
+        return library_of(tuple(_part_of(self.evidence[at], start, end) for at, start, end in self._all))
 
 
 @lru_cache(maxsize=4)
-def library_of(evidence: tuple[Evidence, ...]) -> Library:
-    """The calls of one run share a library."""
-    return Library(evidence)
+def passages_of(evidence: tuple[Evidence, ...]) -> Passages:
+    """The calls of one run share them."""
+    return Passages(evidence)
 
 
-def _terms(*texts: str) -> set[str]:
-    words = set(_TERM.findall(" ".join(texts).casefold()))
-    return {word if word.isdecimal() else word[:_STEM_LETTERS] for word in words}
+def _part_of(piece: Evidence, start: int, end: int) -> Evidence:
+    arguments = piece.arguments and piece.arguments[:_LONGEST_ARGUMENTS]
+    return replace(piece, text=piece.text[start:end], arguments=arguments)
 
 
 def _cut(text: str) -> Iterator[tuple[int, int]]:

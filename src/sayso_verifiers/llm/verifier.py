@@ -4,8 +4,7 @@ import asyncio
 import json
 import logging
 from collections import Counter
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from sayso.gate import Claim, ClaimRequest, Evidence, VerifierOutput
@@ -19,13 +18,16 @@ from sayso_verifiers.llm import prompts
 from sayso_verifiers.llm.checks import abstention, read_checks
 from sayso_verifiers.llm.completion import NoAnswerError
 from sayso_verifiers.llm.packing import Prompt, pack
-from sayso_verifiers.llm.passages import Library, library_of
+from sayso_verifiers.llm.passages import Passages, passages_of
 from sayso_verifiers.llm.settings import read_settings
+from sayso_verifiers.versions import source_digest
 
 if TYPE_CHECKING:
     from sayso_verifiers.llm.endpoint import Endpoint
 
 _TEMPLATE_TOKENS = 64
+# How evidence is selected, a field is worded and a reply is read are all part of what the judge is.
+_SOURCES = ("llm/*.py", "evidence/*.py", "values/*.py", "../sayso/text/*.py")
 
 _log = logging.getLogger("sayso.llm")
 
@@ -54,7 +56,7 @@ class LlmVerifier:
     ) -> None:
         settings = read_settings(base_url, model, api_key, context_tokens, reply_tokens, max_concurrency)
         budget = [settings.context_tokens, settings.reply_tokens]
-        digest = value_digest([_own_code(), prompts.JUDGE, prompts.RESPONSE_FORMAT, budget])
+        digest = value_digest([source_digest(*_SOURCES), prompts.JUDGE, prompts.RESPONSE_FORMAT, budget])
         self.version = f"{settings.model}+{digest[-12:]}"
         self.max_concurrency = settings.max_concurrency
         self._settings = settings
@@ -66,12 +68,12 @@ class LlmVerifier:
 
     async def check_claims(self, request: ClaimRequest, /) -> VerifierOutput:
         """Return a check or an abstention for each claim, and the tokens used."""
-        library = library_of(request.evidence)
+        passages = passages_of(request.evidence)
         packed = await asyncio.to_thread(
-            list[Prompt], pack(request.question, request.claims, library, self._room)
+            list[Prompt], pack(request.question, request.claims, passages, self._room)
         )
         usage: Counter[str] = Counter()
-        replies = await asyncio.gather(*(self._judge(prompt, library, request, usage) for prompt in packed))
+        replies = await asyncio.gather(*(self._judge(prompt, passages, request, usage) for prompt in packed))
         output: VerifierOutput = {
             "claim_checks": [check for reply in replies for check in reply["claim_checks"]],
             "usage": dict(+usage),
@@ -107,7 +109,7 @@ class LlmVerifier:
             return {"detail": str(error), "usage": usage}
 
     async def _judge(
-        self, prompt: Prompt, library: Library, request: ClaimRequest, usage: Counter[str]
+        self, prompt: Prompt, passages: Passages, request: ClaimRequest, usage: Counter[str]
     ) -> VerifierOutput:
         try:
             if prompt.data is None:
@@ -116,7 +118,7 @@ class LlmVerifier:
             text = await self._endpoint.ask(
                 prompts.JUDGE, prompt.data, usage, response_format=prompts.RESPONSE_FORMAT
             )
-            output, strays = await asyncio.to_thread(read_checks, text, prompt, library.sources)
+            output, strays = await asyncio.to_thread(read_checks, text, prompt, passages.sources)
         except NoAnswerError as error:
             _log.warning("%s", error)
             return {
@@ -136,13 +138,6 @@ class LlmVerifier:
                 f"The llm judge needs an extra: {how_to_install('llm')}"
             ) from error
         return Endpoint(self._settings)
-
-
-@cache
-def _own_code() -> list[str]:
-    """How evidence is selected, a field is worded and a reply is read are all part of what the judge is."""
-    modules = sorted(files("sayso_verifiers.llm").iterdir(), key=lambda each: each.name)
-    return [each.read_text("utf-8") for each in modules if each.name.endswith(".py")]
 
 
 def _statement(input: SupportInput) -> str:
