@@ -6,7 +6,7 @@ import sys
 from benchmarks.common import SHARED
 
 NAMES = ("accuracy", "speed", "fields", "service", "scaling", "learning")
-NEED_DATA = ("accuracy", "speed", "fields", "learning")
+NEED_DATA = ("fields",)
 
 chosen = sys.argv[1:] or NAMES
 if unknown := set(chosen) - set(NAMES):

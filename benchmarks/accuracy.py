@@ -6,9 +6,10 @@ import statistics
 import subprocess
 import sys
 
-from benchmarks.common import PUBLIC_SETS, ROOT, SAYSO, SHARED, Targets
+from benchmarks import data
+from benchmarks.common import PUBLIC_SETS, SAYSO, Targets
 
-CASES = (SHARED / "cases" / "answers.jsonl", ROOT / "benchmarks" / "cases" / "held-out.jsonl")
+CASES = (data.path("cases/answers"), data.path("cases/held-out"))
 
 
 def evaluate(path, *options):
@@ -17,7 +18,7 @@ def evaluate(path, *options):
 
 
 def held_out(name, *options):
-    result = evaluate(SHARED / "data" / f"{name}.jsonl", "--split", "held-out", *options)
+    result = evaluate(data.path(f"data/{name}"), "--split", "held-out", *options)
     figures = result["labelled"]
     low, high = figures["interval"]
     print(
@@ -32,14 +33,20 @@ def held_out(name, *options):
 
 
 def measure(targets, limit, *options):
-    sets = [held_out(name, *limit, *options) for name in PUBLIC_SETS]
-    turns = held_out("agent-turns", *options)
-    targets.at_least("agent turns: true passed", turns["true_passed"], 0.75)
-    targets.at_least("agent turns: faulty caught", turns["faulty_caught"], 0.80)
-    targets.at_least("mean balanced accuracy", statistics.mean(s["balanced_accuracy"] for s in sets), 0.75)
-    targets.at_most(
-        "mean share of true rows rejected", statistics.mean(s["true_rejected"] for s in sets), 0.05
-    )
+    sets = [held_out(name, *limit, *options) for name in PUBLIC_SETS if data.available(f"data/{name}")]
+    if data.available("data/agent-turns"):
+        turns = held_out("agent-turns", *options)
+        targets.at_least("agent turns: true passed", turns["true_passed"], 0.75)
+        targets.at_least("agent turns: faulty caught", turns["faulty_caught"], 0.80)
+    if len(sets) < len(PUBLIC_SETS):
+        print(f"No means: their targets are for all {len(PUBLIC_SETS)} public sets.")
+    else:
+        targets.at_least(
+            "mean balanced accuracy", statistics.mean(s["balanced_accuracy"] for s in sets), 0.75
+        )
+        targets.at_most(
+            "mean share of true rows rejected", statistics.mean(s["true_rejected"] for s in sets), 0.05
+        )
     for path in CASES:
         cases = evaluate(path, *options)["cases"]
         targets.at_least(f"{path.name}: verdicts right, of {cases['rows']}", cases["share_right"], 0.90)

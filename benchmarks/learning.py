@@ -10,7 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.common import SAYSO, SHARED, Targets, read_rows
+from benchmarks import data
+from benchmarks.common import SAYSO, Targets
 from sayso.integrations import flush, observed
 from sayso.integrations._hook import Draft, Hook
 from sayso.store.reports import run_to_dict
@@ -27,9 +28,11 @@ def sayso(*arguments):
 
 def observe(targets, folder, arguments):
     """The time for which the agent is held up, while earlier answers are being checked."""
+    if not data.available("data/transcripts-retail"):
+        return
     hook = Hook("openai-chat", True, lambda report: None, {"store": folder / "observed.db"})
     waits = []
-    for row in read_rows(SHARED / "data" / "transcripts-retail.jsonl")[: arguments.limit or 100]:
+    for row in data.rows("data/transcripts-retail")[: arguments.limit or 100]:
         draft, began = Draft(row["messages"], row["messages"][-1]["content"]), time.perf_counter()
         hook.check(draft)
         waits.append(1000 * (time.perf_counter() - began))
@@ -42,7 +45,9 @@ def observe(targets, folder, arguments):
 def calibrate(targets, folder, arguments):
     limit = ["--limit", arguments.limit] if arguments.limit else []
     for name in arguments.sets:
-        rows, file = SHARED / "data" / f"{name}.jsonl", folder / f"{name}.json"
+        if not data.available(f"data/{name}"):
+            continue
+        rows, file = data.path(f"data/{name}"), folder / f"{name}.json"
         made = sayso("calibrate", rows, "--split", "fit", "--catch", 0.9, "-o", file, *limit)
         found = sayso("eval", rows, "--split", "held-out", "--calibration", file, *limit)["labelled"]
         print(
@@ -58,6 +63,8 @@ def tune(targets, folder, arguments):
 
     if arguments.domain in TRAINED_TRANSCRIPTS:
         sys.exit(f"The model was trained on {arguments.domain}.")
+    if not data.available(f"data/transcripts-{arguments.domain}"):
+        return
     labelled, others, claims = [], [], 0
     for turn in sorted(
         transcripts(arguments.domain), key=lambda each: hashlib.sha256(each.task.encode()).digest()

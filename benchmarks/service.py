@@ -23,7 +23,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import sayso
-from benchmarks.common import SHARED, read_rows
+from benchmarks import data
 from sayso.fields import Decision
 from sayso.formats import read_runs
 from sayso.store import Store, cells, reports, tables
@@ -214,7 +214,7 @@ def main():
     parser.add_argument("--verifier", default="rules")
     parser.add_argument("--processes", type=int, default=1, help="how many services share the store")
     given = parser.parse_args()
-    turns = read_rows(SHARED / "data" / "agent-turns.jsonl")
+    turns = data.rows("data/agent-turns") if data.available("data/agent-turns") else []
     with (
         tempfile.TemporaryDirectory() as folder,
         Store(location := given.store or f"{folder}/sayso.db") as store,
@@ -243,8 +243,9 @@ def main():
     setting = f"{given.verifier}, {CLIENTS} clients, {given.processes} process{'es' * (given.processes > 1)}"
     print(f"Stored checks a second, {setting}: {rate:.0f} (target {CHECKS_A_SECOND})")
     print(f"The same for an answer of one claim: {light_rate:.0f}")
-    size = statistics.mean(len(json.dumps(turn)) for turn in turns) / 1000
-    print(f"The same for {len(turns)} real agent turns, of {size:.0f} kB on average: {turn_rate:.0f}")
+    if turns:
+        size = statistics.mean(len(json.dumps(turn)) for turn in turns) / 1000
+        print(f"The same for {len(turns)} real agent turns, of {size:.0f} kB on average: {turn_rate:.0f}")
     return int(worst > PAGE_MS or rate < CHECKS_A_SECOND)
 
 

@@ -12,11 +12,13 @@ import time
 from pathlib import Path
 
 import sayso
-from benchmarks.common import ROOT, SAYSO, SHARED, Targets, read_rows
+from benchmarks import data
+from benchmarks.common import ROOT, SAYSO, Targets
 from sayso.evaluation import in_fit_half
 
 BASELINE = [ROOT / ".venv-baselines" / "bin" / "python", ROOT / "benchmarks" / "baselines.py"]
 CHECK = [SAYSO, "check", "--json", "--fail-on", "never"]
+RAGTRUTH = ("data/ragtruth-qa", "data/ragtruth-summary", "data/ragtruth-data2txt")
 ANSWERS_A_TASK = 15
 STARTS = 5
 
@@ -43,8 +45,8 @@ def start_up(targets):
 
 
 def ragtruth_answers():
-    for task in ("qa", "summary", "data2txt"):
-        rows = [row for row in read_rows(SHARED / "data" / f"ragtruth-{task}.jsonl") if not in_fit_half(row)]
+    for name in RAGTRUTH:
+        rows = [row for row in data.rows(name) if not in_fit_half(row)]
         yield from random.Random(0).sample(rows, ANSWERS_A_TASK)
 
 
@@ -66,7 +68,7 @@ def against_baselines(targets, folder, with_baselines):
 
 
 def warm_latency(targets):
-    turns, seconds = read_rows(SHARED / "data" / "agent-turns.jsonl"), []
+    turns, seconds = data.rows("data/agent-turns"), []
     sayso.check(answer="The shop is not open yet.", evidence=["We are closed."])
     for turn in turns:
         started = time.perf_counter()
@@ -81,9 +83,11 @@ def main():
     parser.add_argument("--no-baselines", action="store_true", help="time Sayso alone")
     arguments, targets = parser.parse_args(), Targets()
     start_up(targets)
-    with tempfile.TemporaryDirectory() as folder:
-        against_baselines(targets, Path(folder), not arguments.no_baselines)
-    warm_latency(targets)
+    if all(map(data.available, RAGTRUTH)):
+        with tempfile.TemporaryDirectory() as folder:
+            against_baselines(targets, Path(folder), not arguments.no_baselines)
+    if data.available("data/agent-turns"):
+        warm_latency(targets)
     sys.exit(targets.missed)
 
 

@@ -54,6 +54,8 @@ def score(name: str, verifier: LocalVerifier, asked: dict, limit: int | None) ->
                     "read": read,
                 }
                 print(json.dumps(row), file=readings)
+    if not results:
+        return
     true, faulty = ([each for each in results if each[0].is_true is side] for side in (True, False))
     passed, caught = mean(each[1] == "PASS" for each in true), mean(each[1] != "PASS" for each in faulty)
     print(

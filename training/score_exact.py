@@ -31,6 +31,8 @@ def score(name: str) -> None:
                     wrong += [working.reason] * (working.is_against == is_true)
             if wrong and name in DEVELOPMENT:
                 print(f"  {answer.task}: {each.claim.text[:150]} -> {wrong}")
+    if not tally:
+        return
     print(
         f"{name}: deciding line picked for {tally['picked'] / tally['quoted']:.3f};",
         dict(sorted(tally.items())),

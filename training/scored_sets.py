@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from benchmarks import data
 from benchmarks.common import PUBLIC_SETS
 from sayso.evaluation.split import in_fit_half
 from sayso.formats import read_runs
@@ -69,7 +70,7 @@ def turns(name: str, limit: int | None) -> list[Turn]:
         answers = MARKED[name]()
         chance.shuffle(answers)
         return [turn for answer in answers[:limit] for turn in _with_twins(answer, chance)]
-    rows = sources.lines_of(sources.SHARED / f"{name}.jsonl")
+    rows = data.rows(name) if data.available(name) else []
     rows = [row for row in rows if not (name.startswith("data/") and in_fit_half(row))]
     chance.shuffle(rows)
     if limit and name.startswith("data/"):

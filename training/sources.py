@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks import data
 from sayso.evaluation.split import document_key, in_fit_half
 from sayso.formats import read_runs
 from sayso.gate import claims_of
@@ -60,7 +61,9 @@ def _row(answer: Answer, text: str) -> dict:
 
 
 def transcripts(domain: str) -> Iterator[Marked]:
-    by_id = {row["id"]: row for row in lines_of(SHARED / "data" / f"transcripts-{domain}.jsonl")}
+    if not data.available(name := f"data/transcripts-{domain}"):
+        return
+    by_id = {row["id"]: row for row in data.rows(name)}
     for labels in lines_of(HERE / "labels" / f"{domain}.jsonl"):
         row = by_id[labels["id"]]
         messages = row["messages"][: labels["message"] + 1]
@@ -84,9 +87,8 @@ def transcripts(domain: str) -> Iterator[Marked]:
 
 def tasks_kept_out(domain: str, tasks: set[str]) -> set[str]:
     """The tasks of a trained domain that are only scored: those of public agent turns, or a quarter."""
-    scored = {
-        row["task"] for row in lines_of(SHARED / "data" / "agent-turns-more.jsonl") if row["domain"] == domain
-    }
+    listed = (HERE / "kept-out-tasks.txt").read_text(encoding="utf-8").split()
+    scored = {task for task in listed if task.startswith(f"{domain}/")}
     return scored or {task for task in tasks if hashlib.sha256(task.encode()).digest()[0] % 4 == 0}
 
 
@@ -104,7 +106,7 @@ def everyday_cases(file: Path) -> Iterator[Marked]:
 
 def public(name: str) -> Iterator[Marked]:
     """`name` is `training/SET`, or `data/SET`, of which only the fit half is read."""
-    for row in lines_of(SHARED / f"{name}.jsonl"):
+    for row in data.rows(name) if data.available(name) else []:
         if name.startswith("data/") and not in_fit_half(row):
             continue
         run = read_runs({key: row[key] for key in ("claim", "answer", "question", "evidence") if key in row})[
