@@ -3,12 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sayso.text.words import words
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.checks.findings import as_sentence, what_it_says
 from sayso_verifiers.evidence.nodes import Node
-from sayso_verifiers.values import Date, Identifier, Quantity, Time, Value, compare, convert, read_values
+from sayso_verifiers.values import (
+    Conventions,
+    Date,
+    Identifier,
+    Quantity,
+    Time,
+    Value,
+    compare,
+    convert,
+    read_values,
+)
 
 VALUE = "<value>"
 LINKS = frozenset({"is", "are", "was", "were", "has", "have"})
@@ -23,17 +34,23 @@ class Wording:
     """In lower case but not stemmed, with symbols, and with `VALUE` in the place of each value."""
     values: list[Value]
 
-    @classmethod
-    def of(cls, case: Case, text: str) -> "Wording":
-        values, found, start = read_values(text, case.conventions), list[str](), 0
-        for value in values:
-            found += [*_words(text[start : value.start]), VALUE]
-            start = value.end
-        return cls(text, found + _words(text[start:]), values)
+    @staticmethod
+    def of(case: Case, text: str) -> "Wording":
+        return _wording(text, case.conventions)
 
     def around_last_value(self) -> tuple[list[str], list[str]]:
         at = len(self.words) - 1 - self.words[::-1].index(VALUE)
         return self.words[:at], self.words[at + 1 :]
+
+
+@lru_cache(maxsize=256)
+def _wording(text: str, conventions: Conventions) -> Wording:
+    """A claim is set against many lines, and a line against many claims."""
+    values, found, start = read_values(text, conventions), list[str](), 0
+    for value in values:
+        found += [*_words(text[start : value.start]), VALUE]
+        start = value.end
+    return Wording(text, found + _words(text[start:]), values)
 
 
 def _words(text: str) -> list[str]:
