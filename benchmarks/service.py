@@ -170,6 +170,7 @@ def pages(store, count):
         "/try?example=true",
         "/documents",
         f"/documents?status=pending&order=flagged&after=1.{count // 2}",
+        "/documents?status=pending&order=flagged&after=1.0",
         f"/documents?before=0.{count // 2}",
         "/documents?status=done",
         f"/documents/{document}",

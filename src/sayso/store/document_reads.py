@@ -1,11 +1,24 @@
 """Reads fields a document at a time. Only the latest version of a field belongs to its document."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, case, exists, func, select, true
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Row,
+    Select,
+    and_,
+    case,
+    exists,
+    false,
+    func,
+    select,
+    true,
+)
 
 from sayso.fields.document import DocumentRow
 from sayso.records import InputError, wire
@@ -18,40 +31,52 @@ from sayso.store.results import DocumentSummary
 from sayso.store.tables import fields
 
 _DOCUMENT, _SEQ = fields.c.subject_digest, fields.c.seq
-_PENDING = fields.c.status_hint == "pending"
-_FLAGGED = and_(_PENDING, fields.c.content_hint.in_(("unsupported", "conflicting")))
 _CURSOR = re.compile(r"([01])\.([0-9]{1,18})")
 _FIRST_REACH, _SHORT_PAGE = 1000, 10
 
 _Condition = ColumnElement[bool]
-_Group = tuple[_Condition, _Condition]
-"""The fields of which the first gives a document its place, and what must hold of the document."""
+_Test = Callable[[FromClause], _Condition]
 
 
-def _count(condition: _Condition) -> ColumnElement[int]:
-    return func.count(case((condition, 1)))
+class _Group(NamedTuple):
+    """Documents that are listed together."""
+
+    leads: _Test
+    """The first such field gives a document its place."""
+    excludes: _Test | None = None
+    """One such field keeps a document out."""
 
 
-def _may_be_of_a_done_document() -> _Condition:
-    """A look at the next field rules out most documents that are only partly decided, and costs little."""
-    following = fields.alias()
-    is_open = and_(following.c.status_hint == "pending", is_current(following))
-    return and_(
-        fields.c.status_hint.in_(("accepted", "rejected", "could_not_confirm")),
-        ~exists().where(following.c.seq == _SEQ + 1, following.c.subject_digest == _DOCUMENT, is_open),
-    )
+def _any(_: FromClause) -> _Condition:
+    return true()
+
+
+def _pending(field: FromClause) -> _Condition:
+    return field.c.status_hint == "pending"
+
+
+def _decided(field: FromClause) -> _Condition:
+    return field.c.status_hint.in_(("accepted", "rejected", "could_not_confirm"))
+
+
+def _flagged(field: FromClause) -> _Condition:
+    return and_(_pending(field), field.c.content_hint.in_(("unsupported", "conflicting")))
+
+
+def _count(test: _Test) -> ColumnElement[int]:
+    return func.count(case((test(fields), 1)))
 
 
 def search(
     connection: Connection, window: Window, status: str | None, flagged_first: bool
 ) -> Page[DocumentSummary]:
-    groups: list[_Group] = [(true(), true())]
+    groups = [_Group(_any)]
     if status and wire.one_of(status, "status", ("pending", "done")) == "done":
-        groups = [(_may_be_of_a_done_document(), _count(_PENDING) == 0)]
+        groups = [_Group(_decided, _pending)]
     elif flagged_first:
-        groups = [(_FLAGGED, true()), (_PENDING if status else true(), _count(_FLAGGED) == 0)]
+        groups = [_Group(_flagged), _Group(_pending if status else _any, _flagged)]
     elif status:
-        groups = [(_PENDING, true())]
+        groups = [_Group(_pending)]
 
     backwards, cursor = bool(window.before), window.before or window.after
     if not (start := _CURSOR.fullmatch(cursor or "0.0")) or int(start[1]) >= len(groups):
@@ -86,27 +111,38 @@ def _beyond(
 
     Grouping every field is slow in a large store, so those near the edge name the documents to count.
     """
-    leads, holds = group
-    place, reach = func.min(case((leads, _SEQ))), _FIRST_REACH
-    ahead = select(_SEQ).where(leads, edge > _SEQ if backwards else edge < _SEQ)
+    found: list[Row[*tuple[Any, ...]]] = []
+    reach = _FIRST_REACH
     while True:
+        ahead = select(_SEQ).where(group.leads(fields), edge > _SEQ if backwards else edge < _SEQ)
         end = connection.scalar(ahead.order_by(_SEQ.desc() if backwards else _SEQ).offset(reach).limit(1))
         low, high = (end or 0, edge - 1) if backwards else (edge + 1, end or 2**62)
-        nearby = select(_DOCUMENT).where(leads, _SEQ.between(low, high)).correlate(None)
-        query = select(
-            _DOCUMENT.label("document"),
-            place.label("place"),
-            func.min(_SEQ).label("first"),
-            func.count().label("fields"),
-            _count(_PENDING).label("pending"),
-            _count(_FLAGGED).label("flagged"),
-        )
-        query = query.where(_DOCUMENT.in_(nearby), is_current(fields)).group_by(_DOCUMENT)
-        query = query.having(holds, place.between(low, high)).order_by(place.desc() if backwards else place)
-        rows = connection.execute(query.limit(limit + 1)).all()
-        if end is None or len(rows) > min(limit, _SHORT_PAGE):
-            return rows[:limit], end is not None or len(rows) > limit
-        reach *= 4
+        query = _placed_between(group, low, high, backwards)
+        found += connection.execute(query.limit(limit + 1 - len(found)))
+        if end is None or len(found) > min(limit, _SHORT_PAGE):
+            return found[:limit], end is not None or len(found) > limit
+        edge, reach = end, reach * 4
+
+
+def _placed_between(group: _Group, low: int, high: int, backwards: bool) -> Select[*tuple[Any, ...]]:
+    nearby = select(_DOCUMENT).where(group.leads(fields), _SEQ.between(low, high)).distinct().subquery()
+    wanted = select(nearby.c.subject_digest)
+    if group.excludes:
+        # A document's first such field ends the look. The CASE keeps the planner to the document's index.
+        other = fields.alias()
+        is_such = case((group.excludes(other), is_current(other)), else_=false())
+        wanted = wanted.where(~exists().where(other.c.subject_digest == nearby.c.subject_digest, is_such))
+    place = func.min(case((group.leads(fields), _SEQ)))
+    query = select(
+        _DOCUMENT.label("document"),
+        place.label("place"),
+        func.min(_SEQ).label("first"),
+        func.count().label("fields"),
+        _count(_pending).label("pending"),
+        _count(_flagged).label("flagged"),
+    )
+    query = query.where(_DOCUMENT.in_(wanted), is_current(fields)).group_by(_DOCUMENT)
+    return query.having(place.between(low, high)).order_by(place.desc() if backwards else place)
 
 
 def keys_at(connection: Connection, places: Sequence[int]) -> list[str]:

@@ -98,6 +98,7 @@ fields = Table(
     _text("status_hint"),
     _text("content_hint"),
     Index("fields_by_id", "id_digest"),
+    Index("fields_by_document", "subject_digest", "seq"),
     Index("fields_by_status", "status_hint", "seq"),
     Index("fields_by_content", "content_hint", "seq"),
     Index("fields_by_both", "status_hint", "content_hint", "seq"),

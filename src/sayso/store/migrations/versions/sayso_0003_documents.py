@@ -1,4 +1,4 @@
-"""Puts each field that has no subject in the document of its sources. No table changes."""
+"""Puts each field that has no subject in the document of its sources, and indexes documents."""
 
 import json
 from contextlib import suppress
@@ -29,3 +29,4 @@ def upgrade() -> None:
                 connection.execute(
                     _PLACE, {"seq": last, **digests_of(json.loads(field), json.loads(candidate))}
                 )
+    op.create_index("fields_by_document", "fields", ["subject_digest", "seq"])
