@@ -86,7 +86,7 @@ def _import_report(connection: Connection, line: dict[str, Any]) -> Imported:
     else:
         key, stored_at = _read_stamp(stamp)
         if stamp.get("run") is not None:
-            run = reports.run_from_dict(_with_texts(connection, stamp["run"], "text"))
+            run = reports.run_from_dict(_with_texts(connection, stamp["run"], "text", {}))
         labels = _read_labels(stamp.get("labels", []), report)
     new = reports.prepare(report, line, run, key, stored_at)
     present = reports.load_raw(connection, [key])
@@ -110,7 +110,8 @@ def _read_labels(given: object, report: Report) -> list[Label]:
 def _import_field(connection: Connection, line: dict[str, Any]) -> Imported:
     key, stored_at = _read_stamp(line.pop("stored"))
     if isinstance(line["candidates"], list):
-        line["candidates"] = [_with_texts(connection, each, "excerpt") for each in line["candidates"]]
+        texts: dict[str, str] = {}
+        line["candidates"] = [_with_texts(connection, each, "excerpt", texts) for each in line["candidates"]]
     field = Field.from_dict(line)
     changed = field_writes.merge_field(connection, key, stored_at, field)
     return Imported(changed, sum(len(candidate.fold().rejected) for candidate in field.candidates))
@@ -126,15 +127,23 @@ def _read_stamp(stamp: object) -> tuple[str, int]:
     return found["key"], cells.to_milliseconds(moment)
 
 
-def _with_texts(connection: Connection, owner: Any, member: str) -> Any:
-    """Fill in the texts that an earlier line spelled out. A wrong shape is left for the reader to name."""
+def _with_texts(connection: Connection, owner: Any, member: str, texts: dict[str, str]) -> Any:
+    """Fill in the texts that were spelled out earlier. A wrong shape is left for the reader to name.
+
+    `texts` gathers those of this line, which are not in the store yet.
+    """
     if not isinstance(owner, Mapping) or not isinstance(owner.get("evidence"), list):
         return owner
     evidence = list(owner["evidence"])
     for index, entry in enumerate(evidence):
-        if isinstance(entry, dict) and isinstance(digest := entry.get("source"), str):
-            texts = sources.load(connection, [digest] if cells.KEY.fullmatch(digest) else [])
-            if not texts:
+        if not isinstance(entry, dict):
+            continue
+        if isinstance(digest := entry.get("source"), str):
+            if digest not in texts and cells.KEY.fullmatch(digest):
+                texts |= sources.load(connection, [digest])
+            if digest not in texts:
                 raise InputError(f"evidence[{index}] refers to a text on an earlier line, which is missing")
             [evidence[index]] = sources.attach([entry], member, texts)
+        elif isinstance(text := entry.get(member), str) and len(text) >= sources.LONG_TEXT:
+            texts[cells.digest_of(text)] = text
     return {**owner, "evidence": evidence}
