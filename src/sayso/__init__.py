@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from sayso.gate.report import Report
     from sayso.records.errors import InputError, SaysoError, VerifierUnavailableError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AnswerStream",
     "FieldReport",

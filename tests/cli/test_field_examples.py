@@ -1,6 +1,4 @@
-"""The examples and the manual's code, with the real rules."""
-
-import re
+"""The files in examples/fields, with the real rules."""
 
 import pytest
 
@@ -29,11 +27,3 @@ def test_the_note_has_an_invented_medication(sayso, examples):
     assert (said["note-1:0.dose"], said["note-1:1"]) == ("supported", "not-addressed")
     # The text never calls amoxicillin a medication, which rules alone cannot know.
     assert said["note-1:0"] in ("supported", "abstain")
-
-
-@pytest.mark.parametrize("page", ["fields.md", "records.md"])
-def test_the_manuals_code_runs(pytestconfig, page):
-    (code,) = re.findall(
-        r"```python\n(.*?)```", (pytestconfig.rootpath / "docs" / page).read_text("utf-8"), re.S
-    )
-    exec(code, {})

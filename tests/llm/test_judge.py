@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 import threading
 import time
@@ -201,14 +200,6 @@ def test_the_version_follows_the_content_of_its_prompt_and_code(server, monkeypa
     assert version() == first
     monkeypatch.setattr(verifier.prompts, "JUDGE", "Say yes.")
     assert version() != first
-
-
-def test_the_example_in_the_docs_runs(server):
-    server.script = [checks(check(ref="1", excerpt="shipped on Monday"))]
-    page = (Path(__file__).parents[2] / "docs" / "judge.md").read_text(encoding="utf-8")
-    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(example, names := {})
-    assert names["report"].verdict == "PASS"
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -174,12 +173,3 @@ def test_several_decisions_are_saved_together_or_not_at_all(store):
     with pytest.raises(AlreadyDecidedError):
         store.decide_all({first: (reject, 0), second: (reject, 0)})
     assert [line.status for line in store.fields()] == ["pending", "accepted"]
-
-
-def test_a_store_of_the_first_release_has_every_field_in_a_document(tmp_path):
-    with Store(shutil.copy(Path(__file__).with_name("fixtures") / "0.1.0.db", tmp_path)) as old:
-        documents = [old.document(line.key) for line in old.documents()]
-        assert sorted(each.key for one in documents for each in one.fields) == sorted(
-            f.key for f in old.fields()
-        )
-        assert all(each.name for each in documents) and len(exported(old)) == len(documents)

@@ -2,18 +2,37 @@ import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+from tests.examples import ROOT, blocks, run_python
+from tests.integrations.conftest import no_telemetry
+from tests.llm.conftest import server
+from tests.llm.server import check, checks
+
+__all__ = ["no_telemetry", "server"]
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
-def test_the_readme_example_runs():
-    (code,) = re.findall(r"^```python\n(.*?)^```", PAGES[0].read_text("utf-8"), re.DOTALL | re.MULTILINE)
-    assert "assert " in code
-    exec(code, {})
+def checked_examples(page):
+    """Those up to the last that asserts something. What follows may need the reader's own files."""
+    examples = blocks(page.read_text("utf-8"), "python")
+    while examples and "assert " not in examples[-1]:
+        examples.pop()
+    return examples
+
+
+@pytest.mark.parametrize("page", list(filter(checked_examples, PAGES)), ids=lambda page: page.name)
+def test_the_examples_run(page, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    run_python(checked_examples(page))
+
+
+def test_the_judges_example_runs(server):
+    server.script = [checks(check(ref="1", excerpt="shipped on Monday"))]
+    examples = (each for page in PAGES for each in blocks(page.read_text("utf-8"), "python"))
+    assert run_python([each for each in examples if 'verifier="llm"' in each])["report"].verdict == "PASS"
 
 
 def test_the_demo_has_a_true_an_invented_and_a_contradicted_claim():
