@@ -29,7 +29,7 @@ PUBLIC_TOKENS = {
     "training/gensearch": 10_000,
 }
 """How much is sampled of each public set. Training time is in proportion to tokens."""
-TRANSCRIPT_TOKENS = 36_000
+TRANSCRIPT_TOKENS = 55_000
 
 
 def tokens(group: Group) -> int:

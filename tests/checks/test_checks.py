@@ -90,6 +90,7 @@ CASES = {
         ("It logged 4 errors.", call("logs", "error: a\nerror: a\nok\nerror: b"), None),
     ],
     "arithmetic": [
+        ("Three nights cost 285.", call("get_rate", {"nightly": 95}), "nightly 95 × 3 is 285."),
         ("They cost $200 in all.", EXPENSES, "the sum of cost is $200."),
         ("They cost $50 on average.", EXPENSES, "the mean of cost is $50."),
         ("They cost $210 in all.", EXPENSES, None),

@@ -23,6 +23,11 @@ def places(text):
         ('{"hits": [], "body": "{\\"ok\\": false}"}', "{hits: [] (empty), body: {ok: false}}"),
         ('{"a": 1}\n{"a": 2}', "{a: 1} {a: 2}"),
         ("spec:\n  replicas: 3\n  paused: no\nkind: Job", "spec: {replicas: 3; paused: no} kind: Job."),
+        (
+            "- fee: 4\n  day: '2031-03-04'\n- fee: 9\n  tags:\n  - late\n  note: a: b",
+            "2 items [{fee: 4, day: 2031-03-04} {fee: 9; tags: {- late} note: a: b}]",
+        ),
+        ("- Fee: 4\n- Day: Monday", "- Fee: 4; - Day: Monday."),
         ("# Fees\nSome apply.\n## Bags\nFree.\n# Pets", "# Fees {Some apply. ## Bags {Free.}} # Pets."),
         ("retrying\nretrying\nretrying\ngave up", "retrying (3 times); gave up."),
     ],

@@ -28,7 +28,7 @@ BEFORE = ("Skua is at berth C7.",)
 )
 def test_a_claim_is_read_after_what_tells_what_it_is_about(text, place, hypothesis):
     request = ClaimRequest("Which boat is insured?", (), ())
-    pair = pair_for(Case(Claim("c", text, **place), request, UNSETTLED), [], "")
+    pair = pair_for(Case(Claim("c", text, **place), request, UNSETTLED), [])
     assert pair.hypothesis == hypothesis
     assert len(pair.marks) == len(text.split())
 
@@ -55,7 +55,7 @@ BERTHS = call("list_berths", [{"boat": "Skua", "fee": 40, "insured": False}, {"b
 )
 def test_a_word_is_marked_with_where_the_evidence_has_it(answer, evidence, mark):
     case = case_of(answer, evidence)
-    assert pair_for(case, run_checks(case), "").marks[-1] == mark
+    assert pair_for(case, run_checks(case)).marks[-1] == mark
 
 
 @pytest.mark.parametrize(

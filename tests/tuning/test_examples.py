@@ -27,3 +27,11 @@ def test_a_true_claim_whose_line_was_not_picked_is_left_out_and_a_false_one_kept
     assert [each.labels for group in groups_of(request, labelled) for each in group.examples] == [
         ("neutral",)
     ]
+
+
+def test_a_true_claim_with_a_figure_that_nothing_shows_is_left_out():
+    request = request_of("It comes to $1,287.", call("bill", {"paint": 40}))
+    labelled = [Labelled(request.claims[0], (label,)) for label in ("entailment", "contradiction")]
+    assert [each.labels for group in groups_of(request, labelled) for each in group.examples] == [
+        ("contradiction",)
+    ]

@@ -13,10 +13,11 @@ from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.checks.columns import columns
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.writing import spoken
-from sayso_verifiers.values import Date, Quantity, Time, Value, compare, dimension
+from sayso_verifiers.values import Date, Quantity, Time, Value, compare, dimension, read_values
 
 _MOST_OPERANDS = 16
 _MOST_FIGURES = 6
+_MOST_GIVEN = 2
 _LARGEST = 10**15
 
 
@@ -63,6 +64,7 @@ def _over_columns(case: Case) -> Iterator[_Try]:
 
 def _over_operands(case: Case, stated: Quantity, derived: list[_Operand]) -> Iterator[_Try]:
     operands = [operand for operand in derived if operand.amount > 0] + _operands(case)
+    operands[2:2] = _given(case, stated, operands)
     is_share = dimension(stated.unit) == "percent"
     for last, second in enumerate(operands):
         for first in operands[:last]:
@@ -106,6 +108,24 @@ def _operands(case: Case) -> list[_Operand]:
             name = f"{spoken(node.key)[:24]} {written}".strip()
             operands.setdefault((node, value.start), _Operand(value.amount, name, node))
     return list(operands.values())[:_MOST_OPERANDS]
+
+
+def _given(case: Case, stated: Quantity, operands: list[_Operand]) -> list[_Operand]:
+    """Figures that a sum may take as given: a count in words ("three nights"), or one of the user's."""
+    counts = [value for value in case.unfound() if value.worded and value != stated]
+    asked = [
+        value
+        for value in read_values((case.question or "")[-500:], case.conventions)
+        if isinstance(value, Quantity)
+    ]
+    known = {1, stated.amount, *(operand.amount for operand in operands)}
+    amounts = dict.fromkeys(value.amount for value in [*counts, *asked] if 0 < value.amount < _LARGEST)
+    return [
+        _Operand(amount, f"{amount:f}", first.node)
+        for first in operands[:1]
+        for amount in amounts
+        if amount not in known
+    ][:_MOST_GIVEN]
 
 
 def _intervals(case: Case, stated: Quantity) -> Iterator[_Try]:

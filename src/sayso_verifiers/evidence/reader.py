@@ -8,6 +8,7 @@ from typing import Any
 from sayso.text.sentences import cut, line_sentences
 from sayso_verifiers.evidence.literals import NOT_DATA, Members, parse
 from sayso_verifiers.evidence.nodes import Node
+from sayso_verifiers.evidence.outlines import gather_records
 from sayso_verifiers.evidence.tables import is_rule, table_at
 
 _LONGEST_PIECE = 320
@@ -96,6 +97,7 @@ def _text(root: Node, text: str, pointer: str | None, depth: int, *, is_inner: b
         elif not is_rule(line):
             added = [_add_line(parent, text[slice(*s)], locate(*s)) for s in _pieces(text, start, end)]
             above += [(level, node) for node in added[:1]]
+    gather_records(root)
     return root
 
 

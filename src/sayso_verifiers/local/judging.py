@@ -56,7 +56,7 @@ class Judge:
         workings = run_checks(case)
         if found := settled(case, workings):
             return {**found, "score": 0.0}
-        read, picked = pair_for(case, workings, ""), case.picked
+        read, picked = pair_for(case, workings), case.picked
         for scale in (*_SCALES, None):
             pair = read._replace(premise=write_premise(picked, request.question))
             if self._fits(pair):
@@ -78,8 +78,9 @@ class Judge:
     def _line_against(self, asked: Asked) -> Node | None:
         """The line that, read alone, most contradicts the claim."""
         case = asked.case
+        read = pair_for(case, asked.workings, focused=False)
         alone = {
-            node: asked.pair._replace(premise=write_premise(pick_line(case.library, node), None))
+            node: read._replace(premise=write_premise(pick_line(case.library, node), None))
             for node in labels.closest(case)[:_LINES_TRIED]
         }
         alone = {node: pair for node, pair in alone.items() if self._fits(pair)}

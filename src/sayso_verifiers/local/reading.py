@@ -3,6 +3,7 @@
 from sayso.gate.port import Claim
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.evidence.terms import opens_with_a_pronoun
+from sayso_verifiers.local.focus import focus_of
 from sayso_verifiers.local.marking import marks_of
 from sayso_verifiers.model import Pair
 
@@ -14,11 +15,13 @@ _MOST_NOTES = 5
 _LONGEST_NOTE = 140
 
 
-def pair_for(case: Case, workings: list[tuple[str, Working]], premise: str) -> Pair:
+def pair_for(case: Case, workings: list[tuple[str, Working]], *, focused: bool = True) -> Pair:
+    """All but the premise. Without `focused`, no line of evidence is repeated in the notes."""
+    focus = [f"{lines.rstrip('.')}."] if focused and (lines := focus_of(case)) else []
     notes = list(dict.fromkeys(working.note[:_LONGEST_NOTE] for _, working in workings))
     hypothesis = " ".join([*_context(case.claim, case.question), case.claim.text])
     marks = tuple(map(int, marks_of(case, [working for _, working in workings])))
-    return Pair(premise, hypothesis, " ".join(notes[:_MOST_NOTES]), marks)
+    return Pair("", hypothesis, " ".join([*focus, *notes[:_MOST_NOTES]]), marks)
 
 
 def _context(claim: Claim, question: str | None) -> list[str]:

@@ -1,5 +1,6 @@
 """Labelled claims as the model reads them: one premise, and the claims that share it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,8 +9,11 @@ from sayso_verifiers.checks import Case, run_checks
 from sayso_verifiers.evidence.picking import Picked, pick
 from sayso_verifiers.evidence.writing import write_premise
 from sayso_verifiers.local.reading import pair_for
+from sayso_verifiers.model.marks import Mark
 from sayso_verifiers.values import UNSETTLED
 
+_FIGURE = re.compile(r"[1-9][\d,.:]*[1-9]|[1-9][\d,]{2}")
+"""More exact than a reader could guess."""
 _CLAIMS_TO_A_PICKED_PREMISE = 6
 _ROOM_FOR_EACH_FURTHER_CLAIM = 0.08
 
@@ -64,16 +68,22 @@ def groups_of(request: ClaimRequest, labelled: Sequence[Labelled]) -> Iterator[G
 
 
 def _group(picked: Picked, members: list[_Member]) -> Iterator[Group]:
-    """A true claim whose line was left out would teach the model to pass what it cannot see."""
+    """A true claim whose line or figure is not shown would teach the model to pass what it cannot see."""
+    examples = ((_example(each, case), each.deciding) for each, case in members)
     seen = [
-        _example(each, case)
-        for each, case in members
-        if each.labels[0] != "entailment" or picked.shows(each.deciding)
+        example
+        for example, deciding in examples
+        if example.labels[0] != "entailment" or (picked.shows(deciding) and not _has_unshown_figure(example))
     ]
     if seen:
         yield Group(write_premise(picked, members[0][1].question), seen)
 
 
+def _has_unshown_figure(example: Example) -> bool:
+    marked = zip(reversed(example.marks), reversed(example.hypothesis.split()), strict=False)
+    return any(mark == Mark.VALUE_ABSENT and _FIGURE.search(word) for mark, word in marked)
+
+
 def _example(labelled: Labelled, case: Case) -> Example:
-    read = pair_for(case, run_checks(case), "")
+    read = pair_for(case, run_checks(case))
     return Example(read.notes, read.hypothesis, labelled.labels, labelled.kind, read.marks)

@@ -10,7 +10,6 @@ from sayso_verifiers.model.marks import Mark
 from sayso_verifiers.model.tokens import TextEncoder
 from sayso_verifiers.tuning.examples import Example, Group
 
-_CLAIMS_A_STEP = 16
 _CLAIM_TOKENS_A_PASS = 420
 _TWIN_LIKENESS = 0.55
 _TWINS_APART = 3
@@ -46,7 +45,9 @@ class Pass:
         return len(self.premise) + sum(len(claim.ids) for claim in self.claims)
 
 
-def steps_of(checkpoint: Checkpoint, groups: Sequence[Group], chance: random.Random) -> list[list[Pass]]:
+def steps_of(
+    checkpoint: Checkpoint, groups: Sequence[Group], chance: random.Random, claims: int
+) -> list[list[Pass]]:
     """Passes go in pairs of like size, so that neither core waits for the other."""
     passes, pairs = list(_passes(checkpoint, groups)), []
     chance.shuffle(passes)
@@ -56,7 +57,7 @@ def steps_of(checkpoint: Checkpoint, groups: Sequence[Group], chance: random.Ran
     chance.shuffle(pairs)
     steps: list[list[Pass]] = []
     for pair in pairs:
-        if not steps or sum(len(one.claims) for one in steps[-1]) >= _CLAIMS_A_STEP:
+        if not steps or sum(len(one.claims) for one in steps[-1]) >= claims:
             steps.append([])
         steps[-1] += pair
     return steps

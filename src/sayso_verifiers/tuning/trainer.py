@@ -30,6 +30,7 @@ class Schedule:
     first_rate: float = 3e-4
     last_rate: float = 0.0
     seed: int = 0
+    claims_a_step: int = 16
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def train(
     learned = list(network.learned.values())
     rates = [{"params": [each], "haste": _HASTE.get(name, 1)} for name, each in network.learned.items()]
     optimiser = torch.optim.AdamW(rates, betas=(0.9, 0.98), weight_decay=0.0, foreach=True)
-    steps = steps_of(checkpoint, groups, random.Random(schedule.seed))
+    steps = steps_of(checkpoint, groups, random.Random(schedule.seed), schedule.claims_a_step)
     identity = hashlib.sha256(
         repr((groups, schedule, [float(each.detach().sum()) for each in learned])).encode()
     )
