@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any, cast
 
@@ -77,14 +77,16 @@ def _split_prose(source: Source, span: Span) -> list[Span]:
     return [*pieces, (start, end)]
 
 
-def item_regions(query: Query, members: Mapping[str, Any]) -> tuple[Span, ...]:
+def item_regions(query: Query) -> tuple[Span, ...]:
     """The stretches that hold most of the item's other members. A name counts for more than numbers do."""
     source = query.source
+    if not query.item:
+        return ()
     if "items" not in source.derived:
         source.derived["items"] = _Items(source)
     items = cast("_Items", source.derived["items"])
     votes: Counter[int] = Counter()
-    for member in members.values():
+    for member in query.item.values():
         holders, weight = _holders(query, items, member)
         votes.update(dict.fromkeys(holders, weight))
     best = max(votes.values(), default=0)
@@ -96,7 +98,14 @@ def _holders(query: Query, items: _Items, member: Any) -> tuple[set[int], int]:
         return set(), 0
     if not isinstance(member, str):
         return items.holders.get(abs(Decimal(repr(member))), set()), 1
-    typed = stated_values(Query(query.source, query.name, member, None, query.regions))
+    typed = stated_values(replace(query, value=member, value_type=None))
     if typed and (key := _key(typed[0])) is not None:
         return items.holders.get(key, set()), 1
     return {items.index_at(start) for start, _ in find_string(query, member)}, 4
+
+
+def item_name(query: Query) -> str:
+    """The member by which the source tells the item from others: of its strings, the first of the rarest."""
+    strings = [each for each in query.item.values() if isinstance(each, str) and len(each) < 100]
+    counts = {each: len(find_string(query, each)) for each in strings[:8]}
+    return min(filter(counts.get, counts), key=counts.__getitem__, default="")

@@ -1,12 +1,11 @@
-"""The shape of a source: sentences, label lines, stacked labels, table columns and headings."""
+"""The shape of a source: its sentences and lines, their headings, and labels that stand above values."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
-from sayso_verifiers.values import Date, Quantity, Time, Value, unit_of_name
+from sayso_verifiers.values import Quantity, Value, unit_of_name
 
 Span = tuple[int, int]
 
@@ -16,21 +15,16 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)]?\s+(?=[\"“(]?[A-ZÀ-Þ])|[�
 _ABBREVIATION = re.compile(
     r"(?i)(?:\b(?:[a-z]|mrs?|ms|dr|st|no|nr|inc|co|corp|ltd|ref|tel|inv|incl|excl|approx|reg|qty|amt|vs))\.\Z"
 )
-_CELL = re.compile(r"[^\s|]+(?: [^\s|]+)*")
-_CELL_GAP = re.compile(r"\||\t|[^\s.] {2,}\S")
+CELL_GAP = re.compile(r"\||\t|[^\s.] {2,}\S")
 _CSV_COMMA = re.compile(r"\"[^\"\n]*\"|[,;]")
 _CSV_HEADER = re.compile(
     r"(?m)^[^\W\d][\w ()%$\"]{0,40}+(?:([,;])(?:(?![0-9])[\w\"][\w ()%$\"]{0,40}+|[12][0-9]{3}))++\r?$"
 )
 _WORDY = re.compile(r"[^\W\d_]{3}|[\u3400-\u9fff]")
 _CODE_WORD = re.compile(r"\b[A-Z]{3}\b")
-_RULE = re.compile(r"[\s|:=+_*-]+")
-_COLUMN_WORD = re.compile(
-    r"(?i)\b(?:(?:Q[1-4] )?(?:FY ?)?(?:19|20)[0-9]{2}|Q[1-4]|qty|quantity|hours|units"
-    r"|(?:unit )?(?:price|cost)"
-    r"|rate|discount|tax|vat|(?:line )?(?:amount|total)|debit|credit|balance|budget|actual)\b"
-)
 _MAX_LABEL = 60
+_HEADING_WORDS = 6
+_TITLE_LINES = 3
 
 
 @dataclass(slots=True)
@@ -48,6 +42,10 @@ class Segment:
     heading: Span | None = None
     columns: list[tuple[Span, Span]] = field(default_factory=list)
     """Each of its cells, with that column's header."""
+    header: Span | None = None
+    """The whole header line, where its words could not be shared out among the cells."""
+    is_guessed: bool = False
+    """Its label above or its columns are the likeliest reading, and not the only one."""
 
 
 def with_plain_columns(text: str) -> str:
@@ -83,7 +81,7 @@ def read_layout(text: str, values: Sequence[Value]) -> list[Segment]:
         segments.append(Segment(start, end, inside, _is_bare(text, start, end, inside), starts_block))
     _mark_headings(text, segments)
     _mark_stacks(text, segments)
-    _mark_columns(text, segments)
+    _mark_runs(text, segments)
     return segments
 
 
@@ -103,7 +101,7 @@ def _paragraphs(text: str) -> Iterator[Span]:
 
 
 def _is_wrapped(line: str, following: str) -> bool:
-    if line.endswith(":") or ":" in following[:25] or _CELL_GAP.search(line) or _CELL_GAP.search(following):
+    if line.endswith(":") or ":" in following[:25] or CELL_GAP.search(line) or CELL_GAP.search(following):
         return False
     if following[0].islower():
         return line.count(" ") > 2 and not following[-1].isdigit()
@@ -112,7 +110,7 @@ def _is_wrapped(line: str, following: str) -> bool:
 
 def _spans(text: str, values: Sequence[Value], starts: list[int]) -> Iterator[Span]:
     for start, end in _paragraphs(text):
-        is_row = end - start < 400 and _CELL_GAP.search(text, start, end)
+        is_row = end - start < 400 and CELL_GAP.search(text, start, end)
         for stop in () if is_row else _SENTENCE_END.finditer(text, start, end):
             at = stop.start()
             before = bisect_left(starts, at) - 1
@@ -148,16 +146,18 @@ def _is_label(text: str, segment: Segment) -> bool:
 
 
 def _mark_headings(text: str, segments: list[Segment]) -> None:
-    heading, reach = None, 0
+    """A line that opens a block heads it. A label alone on its line heads the plain lines under it."""
+    heading, reach, is_label = None, 0, False
     for segment in segments:
-        if reach <= 0 or (segment.starts_block and heading and segment.start - heading[1] > 4):
-            heading = None
         line = text[segment.start : segment.end]
+        if reach <= 0 or segment.starts_block or (is_label and (":" in line or segment.is_bare)):
+            heading = None
+        is_line = text[segment.end : segment.end + 1] in "\r\n" and len(line.split()) <= _HEADING_WORDS
+        is_title = segment.starts_block and line[-1] != "." and not segment.is_bare
         opens = line.endswith((":", "：", "{", "[")) or line.startswith("#")
-        if len(line) <= _MAX_LABEL and (
-            opens or (segment.starts_block and ":" not in line and line[-1] != ".")
-        ):
-            heading, reach = (segment.start, segment.end), 9
+        if is_line and (opens or is_title) and ":" not in line.rstrip(": {[") and has_words(line):
+            heading, is_label = (segment.start, segment.end), line[-1] == ":" and not segment.starts_block
+            reach = 4 if is_label else 9
         else:
             segment.heading = heading
         reach -= 1
@@ -175,56 +175,52 @@ def _mark_stacks(text: str, segments: list[Segment]) -> None:
             continue
         if bare:
             for label, line in zip(labels[-len(bare) :], bare, strict=False):
-                line.above = (label.start, label.end)
+                line.above, line.is_guessed = (label.start, label.end), len(labels) != len(bare)
             labels, bare = [], []
         if segment and labels:
             segment.above = (labels[-1].start, labels[-1].end)
+            segment.is_guessed = len(labels) > 1 or text[labels[-1].end - 1] not in ":："
         if segment and _is_label(text, segment):
             labels.append(segment)
         else:
             labels = []
 
 
-def _cells(text: str, segment: Segment) -> list[Span]:
-    line = text[segment.start : segment.end]
-    mark = "|" if "|" in line else "\t" if "\t" in line else None
-    if mark is None:
-        return [cell.span() for cell in _CELL.finditer(text, segment.start, segment.end)]
-    bars = [segment.start + at for at, character in enumerate(line) if character == mark]
-    edges = pairwise([segment.start - 1, *bars, segment.end])
-    return [(left + 1, right) for left, right in edges if left >= segment.start or right > segment.start]
-
-
-def _is_heading_value(value: Value) -> bool:
-    if isinstance(value, Quantity):
-        return value.end - value.start == 4 and 1900 <= value.amount <= 2100
-    return not isinstance(value, Time) and (isinstance(value, Date) or value.end - value.start <= 6)
-
-
-def _mark_columns(text: str, segments: list[Segment]) -> None:
-    header: list[Span] = []
-    number_header: list[Span] = []
-    misses = 0
+def _mark_runs(text: str, segments: list[Segment]) -> None:
+    """Pairs runs whose values are words too. Colons, or an empty line, show where the labels end."""
+    blocks: list[list[Segment]] = []
     for segment in segments:
-        line = text[segment.start : segment.end]
-        if _RULE.fullmatch(line):
+        if segment.starts_block:
+            blocks.append([])
+        blocks[-1].append(segment)
+    for block, following in zip(blocks, [*blocks[1:], []], strict=False):
+        half = len(block) // 2
+        last = block[-len(following) :] if len(block) <= len(following) + _TITLE_LINES else []
+        if _are_runs(text, last, following):
+            _pair(last, following)
+        elif _are_runs(text, block[:half], block[half:]):
+            _pair(block[:half], block[half:])
+    run = 0
+    for at, segment in enumerate(segments):
+        if text[segment.end - 1] in ":：" and _is_label(text, segment):
+            run += 1
             continue
-        cells = _cells(text, segment) if _CELL_GAP.search(line) else []
-        fits = len(cells) > 1 and len(cells) - len(header) in (0, 1) and len(header) > 1
-        if all(map(_is_heading_value, segment.values)) and ":" not in line:
-            named = [word.span() for word in _COLUMN_WORD.finditer(text, segment.start, segment.end)]
-            is_text_row = fits and len(named) < 2 and not segment.starts_block
-            could_head = len(cells) > 2 or "|" in line or (len(named) > 1 and len(line) < 100)
-            if could_head and not is_text_row:
-                header, number_header, misses = cells, named, 0
-                continue
-        if fits:
-            segment.columns = list(zip(cells[-len(header) :], header, strict=True))
-        elif len(number_header) > 1:
-            last = [(value.start, value.end) for value in segment.values[-len(number_header) :]]
-            gaps = "".join(text[left[1] : right[0]] for left, right in pairwise(last))
-            if len(last) == len(number_header) and not has_words(gaps):
-                segment.columns = list(zip(last, number_header, strict=True))
-        misses = 0 if segment.columns else misses + 1
-        if misses > 3:
-            header, number_header = [], []
+        lines = segments[at : at + run]
+        if 1 < run == len(lines) and all(text[line.end - 1] not in ":：" for line in lines):
+            _pair(segments[at - run : at], lines)
+        run = 0
+
+
+def _are_runs(text: str, labels: list[Segment], lines: list[Segment]) -> bool:
+    return (
+        2 < len(labels) == len(lines)
+        and all(_is_label(text, each) and ":" not in text[each.start : each.end - 1] for each in labels)
+        and not any(": " in text[line.start : line.end] for line in lines)
+        and 3 * sum(line.is_bare for line in lines) >= len(lines)
+    )
+
+
+def _pair(labels: list[Segment], lines: list[Segment]) -> None:
+    for label, line in zip(labels, lines, strict=True):
+        label.above, line.above, line.heading = None, (label.start, label.end), None
+        line.is_guessed = not all(each.is_bare for each in lines)

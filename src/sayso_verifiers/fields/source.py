@@ -6,17 +6,15 @@ from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property
 
-from sayso_verifiers.fields import concepts
-from sayso_verifiers.fields.labels import Label, label_of, words_of
-from sayso_verifiers.fields.layout import Segment, Span, has_words, read_layout, with_plain_columns
+from sayso_verifiers.fields.columns import mark_columns
+from sayso_verifiers.fields.labels import NEXT_LABEL, Label, is_year, label_of
+from sayso_verifiers.fields.layout import Segment, Span, read_layout, with_plain_columns
+from sayso_verifiers.fields.names import words_of
 from sayso_verifiers.fields.spelling import Spelling
 from sayso_verifiers.values import (
     Conventions,
-    Date,
-    Identifier,
     Quantity,
     Value,
     dimension,
@@ -28,45 +26,38 @@ from sayso_verifiers.values import (
 _MAX_CACHED_SOURCES = 256
 _MAX_CACHED_CHARACTERS = 4_000_000
 _SCALE_NOTE = re.compile(
-    r"(?i)(?:\bin (?:[A-Z$€£]{1,3} )?|\((?:[A-Z$€£]{1,3} ?)?|[$€£] ?)(thousand|million|billion)s?\b"
-    r"|(?:[$€£(]|\b(?-i:[A-Z]{2,3}) ?(?=['’]))['’]?(000)s?\b|[$€£](m|bn|k)\b"
+    r"(?i)(?:\bin (?:[A-Z$€£]{1,3} )?|\((?:[A-Z$€£]{1,3} ?)?|[$€£] ?|\b(?-i:[A-Z]{3}) )"
+    r"(thousand|million|billion)s?\b|\b(thousand|million|billion)s of (?:\w+ )?(?:dollars|euros|pounds)"
+    r"|(?:[$€£(]|\b(?-i:[A-Z]{2,3}) ?(?=['’])|\bin )['’]?(000)s?\b|[$€£](m|bn|k)\b"
 )
 _SCALES = {"thousand": 3, "000": 3, "k": 3, "million": 6, "m": 6, "billion": 9, "bn": 9}
-_NEVER_SCALED = frozenset(
-    words_of("per eps employees headcount staff number count ratio margin note year page")
-)
+_EXCEPT = re.compile(r"(?i)[^\n.]{0,40}?\bexcept\b([^\n.)]{0,80})")
 _UNIT_NOTE = re.compile(r"[(（][^()（）]{1,24}[)）]|\w*_\w+")
-_CHANGED = re.compile(
-    r"(?i)\b(?:rais|increas|reduc|decreas|lower|chang|mov|ris|rose|fell|fall|cut|drop|gr[eo]w|extend|postpon"
-    r"|reschedul|revis|amend|updat|correct|went|goes|up\b|down\b)"
-)
-_FROM = re.compile(r"(?i)\b(?:from|between) \Z")
-_SUPERSEDED = re.compile(
-    r"(?i)(?:\b(?:previously|formerly|originally|used to be|instead of|rather than"
-    r"|(?:up|down) from|not|replac\w+)"
-    r"|\(was|, was)(?: (?:set |scheduled |due )?(?:at|on|for))?:? \Z"
-)
-_NOW = re.compile(r"(?i)\b(?:now|(?:moved|changed|corrected|revised|raised|reduced|postponed|extended) to)\b")
-_TO = re.compile(r"(?i) ?[-–] ?| (?:to|until|through|and) ")
 _ANNIVERSARY = re.compile(r"(?i)\s(?:year\s)?anniversary")
-_PROSE_GOES_ON = re.compile(r",| [a-z]")
-_LOW_END = frozenset({concepts.MINIMUM, concepts.START})
-_HIGH_END = frozenset({concepts.MAXIMUM, concepts.END})
+_COLON = re.compile(r"(?<=[^\W\d]|[\"*.#)\s])[:：](?!//)[ \t*]*|(?<=[^\W\d]) ?# ?(?=\w)")
+_LONGEST_ENTRY = 2000
 
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """A typed value in the source, as its heading and label make it."""
+    """A typed value in the source, with the unit that its label gives it."""
 
     value: Value
     label: Label
-    segment: Segment
-    sign_is_open: bool = False
-    """Its brackets may be an aside in a sentence rather than a minus."""
+    power: int = 0
+    """3 where a note such as "in thousands" may govern it."""
 
     @property
     def span(self) -> Span:
         return self.value.start, self.value.end
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """All the text that stands under one label: after a colon, in a cell, or on the line below."""
+
+    span: Span
+    label: Label
 
 
 class Source:
@@ -76,6 +67,7 @@ class Source:
         self.text = with_plain_columns(text)
         self.conventions = replace(infer_conventions(self.text, conventions), accounting=True)
         self.segments = read_layout(self.text, read_values(self.text, self.conventions))
+        mark_columns(self.text, self.segments)
         self._starts = [segment.start for segment in self.segments]
         self.derived: dict[str, object] = {}
         """What other modules have worked out from it, by their own keys."""
@@ -85,16 +77,28 @@ class Source:
         return Spelling(self.text)
 
     @cached_property
+    def segments_with(self) -> dict[str, list[int]]:
+        """For each stem, the numbers of the segments that have it."""
+        found: dict[str, list[int]] = {}
+        for index, segment in enumerate(self.segments):
+            for word in words_of.__wrapped__(self.text[segment.start : segment.end]):
+                found.setdefault(word, []).append(index)
+        return found
+
+    @cached_property
     def mentions(self) -> list[Mention]:
         notes = list(_SCALE_NOTE.finditer(self.text))
         starts = [note.start() for note in notes]
         mentions = []
         for segment in self.segments:
             note = notes[max(0, bisect_right(starts, segment.end) - 1)] if notes else None
-            power = _SCALES[note[note.lastindex or 0].lower()] if note else 0
-            for value, label in self._labelled(segment):
-                mentions.append(self._mention(value, label, segment, power))
+            mentions += [self._mention(value, segment, note) for value in segment.values]
         return mentions
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        spans = sorted({span for segment in self.segments for span in self._entry_spans(segment)})
+        return [Entry(span, self.label_at(span)) for span in spans if self.text[slice(*span)].strip()]
 
     def index_at(self, position: int) -> int:
         """The number of the segment that holds a position."""
@@ -104,93 +108,34 @@ class Source:
         return self.segments[self.index_at(position)]
 
     def label_at(self, place: Span) -> Label:
-        """The label of any stretch of text."""
-        segment = self.segment_at(place[0])
-        superseded = _SUPERSEDED.search(self.text, max(0, place[0] - 30), place[0])
-        implied = frozenset({concepts.PREVIOUS} if superseded else ())
-        return label_of(self.text, segment, place, (segment.start, segment.end), implied)
+        return label_of(self.text, self.segment_at(place[0]), place)
 
-    def _labelled(self, segment: Segment) -> Iterator[tuple[Value, Label]]:
-        values = segment.values
-        last: Label | None = None
-        for index, value in enumerate(values):
-            before = [other for other in values[max(0, index - 4) : index] if _competes(other, value)]
-            after = [other for other in values[index + 1 : index + 5] if _competes(other, value)]
-            room = before[-1].end if before else segment.start, after[0].start if after else segment.end
-            implied = self._implied(value, room, bool(before), bool(after))
-            if before:
-                room = self._after_own_noun(room[0], value.start), room[1]
-            label = label_of(self.text, segment, (value.start, value.end), room, implied)
-            between = self.text[room[0] : value.start] if value.start - room[0] < 40 else None
-            if last and before and between is not None and not segment.columns and _continues(between):
-                label = replace(last, near=last.before + label.near[len(label.before) :], implied=implied)
-            yield value, label
-            last = label
+    def _entry_spans(self, segment: Segment) -> Iterator[Span]:
+        yield from (cell for cell, _ in segment.columns)
+        colons = list(_COLON.finditer(self.text, segment.start, segment.end))
+        for colon in colons:
+            end = min(segment.end, colon.end() + _LONGEST_ENTRY)
+            following = NEXT_LABEL.search(self.text, colon.end(), end)
+            yield colon.end(), following.start() if following else end
+        if segment.above and not colons and not segment.is_guessed:
+            yield segment.start, segment.end
 
-    def _after_own_noun(self, end: int, following: int) -> int:
-        """Skips the "bedrooms" of "3 bedrooms and 2 baths", which belongs to the value before."""
-        joint = re.search(r", | and ", self.text[end : min(following, end + 60)])
-        return end + joint.start() if joint else end
-
-    def _implied(self, value: Value, room: Span, has_before: bool, has_after: bool) -> frozenset[str]:
-        text = self.text
-        lead_start = max(room[0], value.start - 80)
-        if _SUPERSEDED.search(text, max(lead_start, value.start - 30), value.start):
-            return frozenset({concepts.PREVIOUS})
-        if has_after and _NOW.search(text, value.end, min(room[1], value.end + 50)):
-            return frozenset({concepts.PREVIOUS})
-        if has_after and (joint := _TO.fullmatch(text, value.end, room[1])):
-            is_from = _FROM.search(text, max(lead_start, value.start - 9), value.start)
-            if is_from and _CHANGED.search(text, lead_start, value.start):
-                return frozenset({concepts.PREVIOUS})
-            return _LOW_END if is_from or "and" not in joint[0] else frozenset()
-        if has_before and (joint := _TO.fullmatch(text, room[0], value.start)):
-            earlier = text[max(0, room[0] - 80) : room[0]]
-            is_range = not _CHANGED.search(earlier) and ("and" not in joint[0] or "between" in earlier)
-            return _HIGH_END if is_range else frozenset()
-        return frozenset()
-
-    def _mention(self, value: Value, label: Label, segment: Segment, power: int) -> Mention:
+    def _mention(self, value: Value, segment: Segment, note: re.Match[str] | None) -> Mention:
+        label = label_of(self.text, segment, (value.start, value.end))
         if not isinstance(value, Quantity):
-            return Mention(value, label, segment)
-        written = self.text[value.start : value.end]
+            return Mention(value, label)
         if value.ordinal and _ANNIVERSARY.match(self.text, value.end):
             value = replace(value, ordinal=False, unit="year")
-        if value.unit is None and label.is_explicit:
-            value = replace(value, unit=self._unit_in_label(value, segment))
-        is_plain = not value.worded and not written[-1].isalpha() and dimension(value.unit) in (None, "money")
-        if power and is_plain and label.is_explicit and _NEVER_SCALED.isdisjoint(label.key):
-            scale = Decimal(10) ** power
-            alternative = value.alternative and value.alternative * scale
-            value = replace(
-                value, amount=value.amount * scale, step=value.step * scale, alternative=alternative
-            )
-        is_aside = written.endswith(")") and bool(
-            not label.is_explicit or _PROSE_GOES_ON.match(self.text, value.end)
-        )
-        return Mention(value, label, segment, is_aside)
-
-    def _unit_in_label(self, value: Value, segment: Segment) -> str | None:
-        """The "kg" of "Weight (kg): 12", or of a column so headed."""
-        headers = (header for cell, header in segment.columns[:64] if cell[0] <= value.start < cell[1])
-        start, end = next(headers, (max(segment.start, value.start - 40), value.start))
-        notes = _UNIT_NOTE.findall(self.text, start, min(end, start + 80))
-        return unit_of_name(notes[-1]) if notes else None
-
-
-def _competes(other: Value, value: Value) -> bool:
-    """Whether a neighbour takes the words on its far side. A rate or a code is part of a label."""
-    if isinstance(other, Quantity) and isinstance(value, Quantity):
-        is_year = other.end - other.start == 4 and 1900 <= other.amount <= 2100 and other.unit is None
-        return not (other.ordinal or is_year) and (other.unit != "%" or value.unit == "%")
-    return type(other) is type(value) or (isinstance(value, Date | Identifier) and isinstance(other, Date))
-
-
-def _continues(between: str) -> bool:
-    """Whether the words between two values leave the second under the label of the first."""
-    return bool(_TO.fullmatch(between) or _NOW.search(between)) or (
-        not has_words(between) and ":" not in between and "," not in between
-    )
+        if value.unit is None and (units := _UNIT_NOTE.findall(f"{label.row} {label.name}")):
+            value = replace(value, unit=unit_of_name(units[-1]))
+        has_own_scale = value.worded or self.text[value.end - 1].isalpha()
+        is_measure = dimension(value.unit) not in (None, "money") or value.ordinal
+        if not note or has_own_scale or is_measure or (is_year(value) and not label.is_apart):
+            return Mention(value, label)
+        excepted = _EXCEPT.match(self.text, note.end())
+        if excepted and label.words & words_of(excepted[1]):
+            return Mention(value, label)
+        return Mention(value, label, _SCALES[note[note.lastindex or 0].lower()])
 
 
 _cache: OrderedDict[tuple[str, Conventions], Source] = OrderedDict()

@@ -12,6 +12,7 @@ from sayso.records import SupportInput, VerifierUnavailableError
 from sayso.records.errors import how_to_install
 from sayso_verifiers.local.judging import Judge
 from sayso_verifiers.local.labels import STRICT_THRESHOLD, THRESHOLD
+from sayso_verifiers.local.language import is_english
 from sayso_verifiers.model import ModelChoice, NliModel
 from sayso_verifiers.rules import RulesVerifier
 from sayso_verifiers.versions import source_digest
@@ -89,4 +90,8 @@ class LocalVerifier:
     def _fields(self) -> "ModelFieldJudge":
         from sayso_verifiers.fields import ModelFieldJudge
 
-        return ModelFieldJudge(self._model, self._locale)
+        return ModelFieldJudge(self._model_for, self._locale)
+
+    def _model_for(self, source: str) -> NliModel | None:
+        """The model that reads the language of a field's source."""
+        return self._model if is_english(source[:2_000]) else None

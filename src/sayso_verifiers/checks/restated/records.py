@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sayso.text.words import spaced, stem, words
+from sayso.text.words import spaced, words
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.checks.columns import tells_its_row
 from sayso_verifiers.checks.restated.wording import LINKS, VALUE, Wording, bears_out, differing, supported
@@ -52,13 +52,6 @@ def _name(key: str) -> set[str]:
     *rest, last = words(spaced(key)) or [""]
     is_unit = rest and unit_of_name(key) and unit_of_name("_".join(rest)) is None
     return _content(" ".join(rest if is_unit else [*rest, last]))
-
-
-def _concepts(names: set[str]) -> set[str]:
-    """So that "costs" gives a `price`, as it does for extracted values."""
-    from sayso_verifiers.fields.concepts import CONCEPT_OF  # Its package is slow to import.
-
-    return {CONCEPT_OF.get((stem(name),), name) for name in names}
 
 
 class _Reading:
@@ -124,7 +117,7 @@ class _Reading:
             return True
         # With no "is", a verb stands for the key.
         is_verbal = bool(name and self._names) and LINKS.isdisjoint(clause.words)
-        return is_verbal and _concepts(name) <= _concepts(said) <= _concepts(name | self._subject)
+        return is_verbal and name <= said <= name | self._subject
 
     def _valued(self, clause: Wording, field: Node) -> Working | None:
         if not clause.values or not all(map(self._is_a_name, clause.values[:-1])):
