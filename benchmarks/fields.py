@@ -1,4 +1,4 @@
-"""Accuracy and speed of the field verifiers: `python -m benchmarks.fields [--model FOLDER] [--limit N] [SET...]`.
+"""The field verifiers: `python -m benchmarks.fields [--model FOLDER] [--limit N] [SET...]`.
 
 A true value is right if a verifier supports it and none contradicts it, and a wrong one if none supports it.
 Receipts and contracts are scored on the half that is not trained on.

@@ -19,11 +19,11 @@ def test_the_invoice_has_a_price_from_another_line_and_a_subtotal_for_its_total(
 @pytest.mark.parametrize("name", ["lease.jsonl", "lease.csv"])
 def test_the_lease_has_a_deposit_for_its_rent(sayso, examples, name):
     said = results(sayso, examples / name)
-    assert [name for name, result in said.items() if result != "supported"] == ["rent-b"]
+    assert said == {"rent-a": "supported", "rent-b": "contradicted", "start": "abstain", "agent": "supported"}
 
 
 def test_the_note_has_an_invented_medication(sayso, examples):
     said = results(sayso, examples / "langextract.jsonl")
-    assert (said["note-1:0.dose"], said["note-1:1"]) == ("supported", "not-addressed")
-    # The text never calls amoxicillin a medication, which rules alone cannot know.
-    assert said["note-1:0"] in ("supported", "abstain")
+    assert said["note-1:1"] == "not-addressed"
+    # The text never says "medication" or "dose", so rules alone cannot know.
+    assert said["note-1:0"] == said["note-1:0.dose"] == "abstain"

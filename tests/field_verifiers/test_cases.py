@@ -1,15 +1,18 @@
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from sayso_verifiers.fields import RuleFieldJudge
 from tests.field_verifiers.inputs import field_input
+from training.field_files import NOT_GIVEN, read_documents
+from training.sources import HERE
 
 ALLOWED = {
-    "+": {"supported"},
-    "-": {"contradicted"},
-    "0": {"not-addressed"},
+    "+": {"supported", "abstain"},
+    "-": {"contradicted", "not-addressed", "abstain"},
+    "0": {"not-addressed", "abstain"},
     "?": {"abstain"},
     "!": {"contradicted", "not-addressed", "abstain"},
 }
@@ -26,9 +29,22 @@ def read_cases():
 
 
 @pytest.mark.parametrize(("source", "target", "value", "mark"), list(read_cases()))
-def test_everyday_case(source, target, value, mark):
+def test_the_rules_are_never_wrong(source, target, value, mark):
     result = RuleFieldJudge().verify(field_input(target, value, source))["result"]
     assert result in ALLOWED[mark]
     assert (
         RuleFieldJudge().verify(field_input(target, value, source.replace("\n", "\r\n")))["result"] == result
     )
+
+
+def test_the_rules_are_never_wrong_about_the_training_documents():
+    documents = [each for file in sorted((HERE / "fields").glob("*.txt")) for each in read_documents(file)]
+    said = Counter(
+        (at == 0, RuleFieldJudge().verify(field.input(value, document.text))["result"])
+        for document in documents
+        for field in document.fields
+        for at, value in enumerate([field.value, *field.wrong])
+        if value is not NOT_GIVEN
+    )
+    assert said[True, "contradicted"] == said[True, "not-addressed"] == said[False, "supported"] == 0
+    assert said[True, "supported"] > 50

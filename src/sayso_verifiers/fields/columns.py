@@ -29,13 +29,16 @@ def mark_columns(text: str, segments: list[Segment]) -> None:
         cells = _cells(text, segment)
         fits = len(names) > 1 and len(cells) > 1 and len(cells) - len(names) in (0, 1)
         is_among_words = fits and not segment.starts_block and not _follows_figures(segments[at - 1], segment)
-        if not is_among_words and _could_head(text, segment, cells, segments[at + 1 : at + 2]):
-            # A line of plain words in a table is a section's name, or the rest of a cell.
-            if cells or len(names) < 2 or misses or segment.starts_block or segments[at + 1].is_bare:
-                dated = [(value.start, value.end) for value in segment.values] if segment.is_bare else []
-                header, names, misses = segment, cells or dated, 0
-                continue
-        if fits:
+        # Within a table, a line of plain words is a section's name, or the rest of a cell.
+        below = segments[at + 1 : at + 2]
+        may_start = cells or len(names) < 2 or misses or segment.starts_block or (below and below[0].is_bare)
+        if may_start and not is_among_words and _could_head(text, segment, cells, below):
+            dated = [(value.start, value.end) for value in segment.values] if segment.is_bare else []
+            header, names, misses = segment, cells or dated, 0
+            continue
+        if segment.starts_block and len(cells) == 2 and not fits:
+            header, names = None, []  # A label and its value, below the table.
+        elif fits:
             segment.columns = list(zip(cells[-len(names) :], names, strict=True))
             segment.is_guessed = False
         elif header and ": " not in text[segment.start : segment.end]:

@@ -21,8 +21,9 @@ _NOTHING = re.compile(r"(?i)\W*(?:none|n/?a|nil|null|not (?:applicable|given|pro
 _CODE = re.compile(r"(?=\D*\d)\w[\w/-]*")
 _UNIT_NOTE = re.compile(r"[(（][^()（）]*[)）]")
 _REVISION = re.compile(
-    r"(?i)\b(?:amend|addend|correct(?:ion|ed)|corrigend|errat|revis|supersed|replac|instead|should (?:read|be|have)"
-    r"|updated?\b|changed|resched|postpon|moved|extended|increased|reduced|raised|adjust|round|void|now\b)"
+    r"(?i)\b(?:amend|addend|correct(?:ion|ed)|corrigend|errat|revis|supersed|replac|instead"
+    r"|should (?:read|be|have)|updated?\b|changed|resched|postpon|moved|extended"
+    r"|increased|reduced|raised|adjust|round|void|now\b)"
 )
 """Only a reason to leave the question to a reader: a text with such a word may take back what it said."""
 
@@ -70,14 +71,21 @@ def examine(query: Query) -> Finding:
     finding = Finding("open", places, _outranking(query, rivals, places), bool(places) and not own)
     if places and all(place.match == "ambiguous" for place in places):
         return replace(finding, result="ambiguous")
-    if not places and not is_choice(query) and not query.description and not _is_spoken_of(query):
+    is_spoken_of = query.description or not name.words.isdisjoint(source.segments_with)
+    if not places and not is_choice(query) and not is_spoken_of:
         return replace(finding, result="not-addressed")
     exact = [each for each in named if _is_exact(query, each.label, len(lines) == 1)]
     if not exact or not _is_plain(query, named):
         return finding
     if not rivals and any(_fills(query, place, each) for each in exact[:20] for place in own[:20]):
         return replace(finding, result="supported")
-    is_other = not places and all(_differs(query, stated, each) for each in exact)
+    is_elsewhere = finding.is_misplaced or all(
+        place.label.is_sure and place.label.words and name.words.isdisjoint(place.label.words)
+        for place in places
+    )
+    is_other = (
+        is_elsewhere and len(exact) == len(named) and all(_differs(query, stated, each) for each in exact)
+    )
     return replace(finding, result="contradicted") if is_other else finding
 
 
@@ -115,13 +123,6 @@ def _rank(query: Query, place: Place, lines: Sequence[Span]) -> tuple[bool, bool
     return not is_within(lines, place.span[0]), place.match == "ambiguous", -shared, extra
 
 
-def _is_spoken_of(query: Query) -> bool:
-    """Whether the source has any of the name's words, or a value that the field could have instead."""
-    stated = stated_values(query)
-    has_word = not query.name.words.isdisjoint(query.source.segments_with)
-    return has_word or (bool(comparable(query, stated[0])) if stated else bool(query.source.entries))
-
-
 def _is_exact(query: Query, label: Label, is_on_its_line: bool = False) -> bool:
     """Whether the label is the field's name, and no more."""
     name, row = (
@@ -135,7 +136,8 @@ def _is_plain(query: Query, named: Sequence[Mention | Entry]) -> bool:
     source = query.source
     if words_of(query.description) - query.name.words or query.is_listed:
         return False
-    if query.subject and words_of(query.subject) <= source.segments_with.keys():
+    firsts = [source.segments_with.get(word, [-1])[0] for word in words_of(query.subject)]
+    if firsts and min(firsts) >= 0 and max(firsts) > source.index_at(named[0].span[0]):
         return False
     if "is revised" not in source.derived:
         source.derived["is revised"] = bool(_REVISION.search(source.text))

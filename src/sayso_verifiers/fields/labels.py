@@ -48,7 +48,8 @@ def label_of(text: str, segment: Segment, place: Span) -> Label:
         lead = _COLON.split(lead.rstrip(_EDGE))[-1]
     rest = text[end : min(segment.end, end + _NEAR)].lstrip("\"'*")
     is_whole = not rest.strip(_EDGE + "},") or bool(NEXT_LABEL.match(rest))
-    if segment.above and not before and not has_words(text[max(segment.start, start - _NEAR) : start]):
+    is_first = not before and not segment.columns
+    if segment.above and is_first and not has_words(text[max(segment.start, start - _NEAR) : start]):
         return Label(text[slice(*segment.above)].strip(_EDGE), "", True, is_whole and not segment.is_guessed)
     return Label(lead.strip(_EDGE), is_sure=is_whole and len(lead.split()) <= _SHORT_LABEL)
 

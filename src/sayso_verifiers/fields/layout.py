@@ -207,7 +207,7 @@ def _mark_runs(text: str, segments: list[Segment]) -> None:
             continue
         lines = segments[at : at + run]
         if 1 < run == len(lines) and all(text[line.end - 1] not in ":：" for line in lines):
-            _pair(segments[at - run : at], lines)
+            _pair(segments[at - run : at], lines, is_guessed=False)
         run = 0
 
 
@@ -220,7 +220,8 @@ def _are_runs(text: str, labels: list[Segment], lines: list[Segment]) -> bool:
     )
 
 
-def _pair(labels: list[Segment], lines: list[Segment]) -> None:
+def _pair(labels: list[Segment], lines: list[Segment], *, is_guessed: bool = True) -> None:
+    is_guessed = is_guessed and not all(line.is_bare for line in lines)
     for label, line in zip(labels, lines, strict=True):
         label.above, line.above, line.heading = None, (label.start, label.end), None
-        line.is_guessed = not all(each.is_bare for each in lines)
+        line.is_guessed = is_guessed

@@ -85,7 +85,9 @@ def _standing(query: Query, span: Span, label: Label, *, is_brief: bool = False)
     ):
         line = f"At the top: {line}"
     elif (
-        segment.heading and segment.heading[0] > source.segments[0].start and segment.heading != segment.above
+        segment.heading
+        and segment.heading[0] > source.segments[0].start
+        and not (label.is_apart and segment.heading == segment.above)
     ):
         line = f"{written(query, segment.heading).rstrip(':')}: {line}"
     return f"{line.rstrip('.,; ')}."

@@ -12,7 +12,7 @@ from sayso_verifiers.values import Quantity, convert, dimension, read_values, un
 _MAX_PLACES = 500
 _CODE_GOES_ON = re.compile(r"[-/][A-Z0-9]")
 _CODE_BEGAN = re.compile(r"[A-Za-z0-9][-/]")
-_CHOICE = re.compile(r"[a-z]+(?:[_ -][a-z]+){0,2}|[A-Z]+(?:_[A-Z]+){1,3}")
+_CHOICE = re.compile(r"[A-Za-z]+(?:_[A-Za-z]+){1,3}")
 
 
 def find_string(query: Query, value: str) -> list[Span]:

@@ -1,5 +1,6 @@
 """Reads an extracted object: each value in it becomes a field, named by its path."""
 
+import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -35,11 +36,26 @@ def read_extracted(
                 id=id_prefix + path + (f"#{seen[path]}" if seen[path] > 1 else ""),
                 value=json_value(value),
                 value_type=value_type_of(value),
-                evidence=with_context(sources, item=others),
+                evidence=with_context(sources, item=others, description=_description(extracted, steps)),
             )
             yield Proposal(path, candidate, None, document, None if path_of(path) == steps else steps)
         except InputError as error:
             yield InputError(f"{path}: {error}")
+
+
+def _description(thing: Any, steps: Path) -> str | None:
+    """What a pydantic field, or a dataclass field's metadata, says of the value or of its list."""
+    described = None
+    for step in steps:
+        if isinstance(step, int):
+            thing = thing[step] if isinstance(thing, list | tuple) and step < len(thing) else None
+            continue
+        described = getattr(getattr(type(thing), "model_fields", {}).get(step), "description", None)
+        if dataclasses.is_dataclass(thing):
+            declared = {field.name: dict(field.metadata) for field in dataclasses.fields(thing)}
+            described = declared.get(step, {}).get("description")
+        thing = thing.get(step) if isinstance(thing, Mapping) else getattr(thing, step, None)
+    return described if isinstance(described, str) else None
 
 
 def _children(thing: object, path: str) -> list[tuple[str, str | int, object]]:

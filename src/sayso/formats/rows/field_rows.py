@@ -61,7 +61,8 @@ def read_field_row(row: Mapping[str, Any], sources: Sequence[SupportEvidence] = 
     if not evidence:
         raise InputError("there is no evidence: give the row some, or give a source")
     value, value_type = json_value(given["value"]), _name(given, "valueType")
-    evidence = with_context(evidence, subject=subject)
+    described = row.get("description")
+    evidence = with_context(evidence, subject=subject, description=isinstance(described, str) and described)
     identity = _name(given, "id") or _id_from_content(name, value, evidence, given.get("confidence"))
     candidate = ReviewCandidate(
         id=identity,
@@ -74,7 +75,7 @@ def read_field_row(row: Mapping[str, Any], sources: Sequence[SupportEvidence] = 
 
 
 def with_context(evidence: Sequence[SupportEvidence], **about: Any) -> tuple[SupportEvidence, ...]:
-    """Tell verifiers, as JSON in each entry's `context`, which `subject` or line `item` a value is of."""
+    """Tell verifiers a value's `subject`, line `item` or `description`, as JSON in each `context`."""
     about = {key: member for key, member in about.items() if member}
     if not about:
         return tuple(evidence)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sayso.text.words import spaced, words
+from sayso.text.words import spaced, stem, words
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.checks.columns import tells_its_row
 from sayso_verifiers.checks.restated.wording import LINKS, VALUE, Wording, bears_out, differing, supported
@@ -16,6 +16,7 @@ _IDLE = LINKS | {"a", "an", "the", "your", "our", "there", "been", "of", "for", 
 _UNSPOKEN_KEYS = ("status", "state")
 _CLAUSE_END = re.compile(r"; |,? and ")
 _MOST_CLAUSES = 12
+_KEY_OF_VERB = {"cost": "price", "weigh": "weight"}
 _MOST_FIELDS = 100
 
 
@@ -52,6 +53,11 @@ def _name(key: str) -> set[str]:
     *rest, last = words(spaced(key)) or [""]
     is_unit = rest and unit_of_name(key) and unit_of_name("_".join(rest)) is None
     return _content(" ".join(rest if is_unit else [*rest, last]))
+
+
+def _as_keys(names: set[str]) -> set[str]:
+    """So that "costs" gives a `price`."""
+    return {_KEY_OF_VERB.get(stem(name), name) for name in names}
 
 
 class _Reading:
@@ -113,11 +119,11 @@ class _Reading:
 
     def _accounts_for(self, clause: Wording, words: list[str], name: set[str]) -> bool:
         said = _content(words)
-        if name and name <= said <= name | self._subject:
+        if name and _as_keys(name) <= _as_keys(said) <= _as_keys(name | self._subject):
             return True
         # With no "is", a verb stands for the key.
         is_verbal = bool(name and self._names) and LINKS.isdisjoint(clause.words)
-        return is_verbal and name <= said <= name | self._subject
+        return is_verbal and _as_keys(name) <= _as_keys(said) <= _as_keys(name | self._subject)
 
     def _valued(self, clause: Wording, field: Node) -> Working | None:
         if not clause.values or not all(map(self._is_a_name, clause.values[:-1])):
