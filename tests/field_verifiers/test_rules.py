@@ -44,6 +44,9 @@ def test_a_label_is_not_enough_where_something_could_overrule_it():
     assert result("fee", 5, "Fee: $5", context={"description": "Before tax"}) == "abstain"
     for value in (5, 6):
         assert result("fee", value, "Fee: $5\nCorrection: that should be $6.") == "abstain"
+        assert (
+            result("late_fee", value, "Late fee: $5\nFrom May on we take a fee of $6 each time.") == "abstain"
+        )
 
 
 @pytest.mark.parametrize(

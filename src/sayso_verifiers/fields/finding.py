@@ -75,7 +75,7 @@ def examine(query: Query) -> Finding:
     if not places and not is_choice(query) and not is_spoken_of:
         return replace(finding, result="not-addressed")
     exact = [each for each in named if _is_exact(query, each.label, len(lines) == 1)]
-    if not exact or not _is_plain(query, named):
+    if not exact or not _is_plain(query, named) or _is_taken_up_again(query, exact[-1], others):
         return finding
     if not rivals and any(_fills(query, place, each) for each in exact[:20] for place in own[:20]):
         return replace(finding, result="supported")
@@ -143,6 +143,17 @@ def _is_plain(query: Query, named: Sequence[Mention | Entry]) -> bool:
         source.derived["is revised"] = bool(_REVISION.search(source.text))
     holders = set.intersection(*(set(source.segments_with.get(word, ())) for word in query.name.words))
     return not source.derived["is revised"] and len(holders) <= len(named)
+
+
+def _is_taken_up_again(query: Query, labelled: Mention | Entry, others: Sequence[Mention | Entry]) -> bool:
+    """Whether later running text puts a word of the name to another value, as a correction would."""
+    return any(
+        each.span > labelled.span
+        and not each.label.is_sure
+        and not each.label.is_apart
+        and not query.name.words.isdisjoint(each.label.words)
+        for each in others
+    )
 
 
 def _fills(query: Query, place: Place, labelled: Mention | Entry) -> bool:
