@@ -51,6 +51,9 @@ class SecondOpinionVerifier:
         prepare_verifier(self._judge)
         prepare_verifier(self._first)
 
+    def prepare_languages(self) -> None:
+        self._first.prepare_languages()
+
     def check_claims(self, request: ClaimRequest) -> dict[str, Any]:
         entries: dict[str, Entry] = {
             each["claim_id"]: each for each in self._first.check_claims(request)["claim_checks"]

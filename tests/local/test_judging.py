@@ -24,7 +24,8 @@ ORDERS = call("list_orders", [{"id": 1041, "status": "shipped"}, {"id": 1042, "s
 class FakeChoice:
     fingerprint = "fake"
 
-    def __init__(self, model, name):
+    def __init__(self, model, name=None, multilingual=False):
+        self.name = name
         self.load = lambda: model
 
 
@@ -144,14 +145,6 @@ def test_a_premise_that_does_not_fit_is_picked_again_and_a_claim_is_never_cut(ch
     model = FakeModel(ENTAILS, max_tokens=8)
     assert "too long" in check(model, REPAIRS, evidence).self_evaluation.unchecked[0].detail
     assert model.pairs == []
-
-
-def test_another_language_passes_only_by_rule(check):
-    evidence = ["Die Post ist am Montag geschlossen.", "図書館は月曜日に休館します。貸出期間は二週間です。"]
-    model = FakeModel(ENTAILS)
-    assert check(model, "貸出期間は二週間です。", evidence).verdict == "PASS"
-    [unchecked] = check(model, "Die Post ist am Montag nicht zu.", evidence).self_evaluation.unchecked
-    assert ("English" in unchecked.detail, model.pairs) == (True, [])
 
 
 def test_each_claim_gets_its_own_judgement_where_some_are_not_asked_about(check):

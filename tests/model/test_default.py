@@ -10,19 +10,18 @@ from sayso.records.errors import VerifierUnavailableError
 from sayso_verifiers import versions
 from sayso_verifiers.model import ModelChoice, choice
 from sayso_verifiers.model.checkpoint import ADAPTER
+from sayso_verifiers.model.defaults import ENGLISH
 from tests.model.checkpoints import TINY_PAIRS, write_tiny_adapter, write_tiny_deberta
 
 
 @pytest.fixture(autouse=True)
 def published(tmp_path, cache, monkeypatch):
-    repository = tmp_path / "hub" / f"models--{choice.DEFAULT_MODEL.replace('/', '--')}"
-    snapshot = write_tiny_deberta(repository / "snapshots" / choice.DEFAULT_REVISION)
-    digests = {
-        name: hashlib.sha256((snapshot / name).read_bytes()).hexdigest() for name in choice.DEFAULT_DIGESTS
-    }
+    repository = tmp_path / "hub" / f"models--{ENGLISH.source.repo.replace('/', '--')}"
+    snapshot = write_tiny_deberta(repository / "snapshots" / ENGLISH.source.revision)
+    digests = {name: hashlib.sha256((snapshot / name).read_bytes()).hexdigest() for name in ENGLISH.digests}
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr(choice, "DEFAULT_DIGESTS", digests)
-    monkeypatch.setattr(choice, "DEFAULT_ADAPTER", write_tiny_adapter(tmp_path / "package") / ADAPTER)
+    monkeypatch.setattr(ENGLISH, "digests", digests)
+    monkeypatch.setattr(ENGLISH, "adapter", write_tiny_adapter(tmp_path / "package") / ADAPTER)
     return snapshot
 
 
@@ -48,7 +47,7 @@ def test_a_folder_that_has_lost_its_config_is_not_taken_for_the_default(adapted)
         judged(adapted)
 
 
-@pytest.mark.parametrize("name", choice.DEFAULT_DIGESTS)
+@pytest.mark.parametrize("name", ENGLISH.digests)
 def test_a_changed_file_of_the_default_is_refused_by_name(published, tmp_path, name):
     with (published / name).open("ab") as file:
         file.write(b" ")
@@ -70,10 +69,10 @@ def test_a_fingerprint_follows_weights_adapter_revision_and_precision(tmp_path):
         return ModelChoice(name and str(name), **options).fingerprint
 
     own = tmp_path / "own"
-    seen = [of(), of(precision="float32"), of(f"{choice.DEFAULT_MODEL}@{'a' * 40}")]
+    seen = [of(), of(precision="float32"), of(f"{ENGLISH.source.repo}@{'a' * 40}")]
     seen += [of(write_tiny_deberta(own, seed=seed)) for seed in (1, 2)]
     seen += [of(write_tiny_adapter(own, seed=seed)) for seed in (1, 2)]
-    write_tiny_adapter(choice.DEFAULT_ADAPTER.parent, seed=3)
+    write_tiny_adapter(ENGLISH.adapter.parent, seed=3)
     assert len({*seen, of()}) == 8
 
 

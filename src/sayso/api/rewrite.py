@@ -80,7 +80,10 @@ class _Attempt:
     def __init__(self, report: Report, run: Run, options: ComposeOptions | None) -> None:
         options = options or ComposeOptions()
         self._report, self._run, self._clock = report, run, Stopwatch()
-        self._notice = options.withheld_notice.rstrip() if report.verdict == "LOW_CONFID" else ""
+        notices = (each.withheld_notice.rstrip() for each in options.in_every_language())
+        self._notice = (
+            next(filter(report.answer.endswith, notices), "") if report.verdict == "LOW_CONFID" else ""
+        )
         self._text = ""
         self._detail: dict[str, Any] = {}
         self._why_not = _why_skip(report, options)
@@ -141,7 +144,8 @@ def _why_skip(report: Report, options: ComposeOptions) -> str | None:
     if report.verdict == "PASS" and report.original_answer is not None:
         return "prose that passes is shown as it was written"
     has_allowed = any(check.verification in SUPPORTED for check in report.self_evaluation.claim_checks)
-    if report.verdict == "REJECT" or not has_allowed or report.answer == options.unverified_notice:
+    is_only_a_notice = any(report.answer == each.unverified_notice for each in options.in_every_language())
+    if report.verdict == "REJECT" or not has_allowed or is_only_a_notice:
         return "no claim is shown"
     return None
 

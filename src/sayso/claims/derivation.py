@@ -17,6 +17,7 @@ from sayso.claims.references import References
 from sayso.claims.settling import settled_end
 from sayso.claims.thinking import thinking_spans
 from sayso.claims.values import KnownValues
+from sayso.text.languages import ENGLISH, language_in
 
 _Form = Literal["sentence", "item", "row", "heading", "code"]
 
@@ -25,15 +26,19 @@ _CODE_CHUNK = 600
 # Context is repeated for every claim under it. Its own claims are checked whole.
 _LONGEST_CONTEXT = 400
 _MOST_INHERITED_REFS = 50
-_SOURCE_LIST = re.compile(r"(?:sources?|references?|citations)[:：]?", re.IGNORECASE)
-_LABEL = re.compile(r"([^:.!?]{1,60}): \S")
+_SOURCE_LIST = re.compile(
+    r"(?:sources?|r[eé]f[eé]rences?|citations|fuentes?|refer[eê]ncias?|fontes?|fonti|quellen?"
+    r"|出典|参考(?:文献|資料|资料)?|来源|출처) ?[:：]?",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"([^:：.!?。]{1,60})(?:: |：)\S")
 
 
 class Cutter:
     """Cuts answers to one question. It indexes their evidence once, and only if it has to."""
 
     def __init__(self, evidence: Sequence[Seen], question: str | None = None) -> None:
-        self._references = References(evidence)
+        self._references, self._question = References(evidence), question
         self._has_documents = any(item.kind == "document" for item in evidence)
         arguments = [item.arguments for item in evidence if item.arguments and item.status == "ok"]
         self._known = KnownValues([question or "", *arguments, *(item.text for item in evidence)])
@@ -67,7 +72,7 @@ class Cutter:
         blocks = read_blocks(answer, hidden)
         parents = find_parents(answer, blocks)
         children = Counter(parents)
-        walk = _Walk(Reader(answer, self._references), self._known)
+        walk = _Walk(Reader(answer, self._references), self._known, self._question)
         contexts: list[_Context] = []
         for index, (block, parent) in enumerate(zip(blocks, parents, strict=True)):
             context = _Context() if parent is None else contexts[parent]
@@ -112,8 +117,8 @@ def _shortened(context: str) -> str:
 class _Walk:
     """Collects the parts of each block in turn."""
 
-    def __init__(self, reader: Reader, known: KnownValues) -> None:
-        self._reader, self._known = reader, known
+    def __init__(self, reader: Reader, known: KnownValues, question: str | None) -> None:
+        self._reader, self._known, self._question = reader, known, question
         self._parts: list[tuple[Part, _Context, _Form, bool]] = []
         """Each with whether it has a value that the evidence lacks."""
         self._numbering, self._children = Numbering(), 0
@@ -146,7 +151,12 @@ class _Walk:
 
     def _has_new_value(self, text: str) -> bool:
         self._numbering.notice(text)
-        return self._known.lacks(text, self._numbering.so_far() | {self._children or -1})
+        own_numbers = self._numbering.so_far() | {self._children or -1}
+        if not self._known.lacks(text, own_numbers):
+            return False
+        before = [part.text for part, *_ in self._parts[-_PRECEDING:]]
+        is_english = language_in(text, before, self._question) == ENGLISH
+        return is_english or self._known.lacks_in_any_spelling(text, own_numbers)
 
     def _read_text(self, block: Block, context: _Context, children: int) -> _Context:
         title = is_title(self._reader.answer, block)

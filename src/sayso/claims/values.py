@@ -1,8 +1,11 @@
 """Tells whether a phrase holds a number, date, id or URL that the evidence lacks."""
 
 import re
+import unicodedata
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
+
+from sayso.text.words import UNSPACED
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
@@ -33,6 +36,10 @@ _JSON_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt]|(/))")
 _SMALL_AND_BARE = re.compile(
     rf"(?<![\w$€£¥₹.,:/-])(?:\d\d?|{'|'.join(_COUNTS)})(?![\w%/]|[.,:-]\d| ?[$€£¥₹%]| ?[ap]\.?m\b)"
 )
+_FIGURE = re.compile(r"\d++(?:[.,万萬億亿만억]\d++| \d{3}(?!\d))*+")
+_CODE = re.compile(r"(?<![a-z\d])[a-z]++\d[a-z\d]*+")
+_ADDRESS = re.compile(_URL)
+_UNSPACED = re.compile(f"[{UNSPACED}\uac00-\ud7af。、]")
 
 
 def _keys(text: str) -> Iterator[str]:
@@ -67,6 +74,15 @@ def value_keys(text: str) -> set[str]:
     return set(filter(_is_value, _keys(text)))
 
 
+def _is_small(figure: str) -> bool:
+    return len(figure) <= 2 and figure.isdecimal()
+
+
+def _digits(figure: str) -> str:
+    """What a number keeps under any language's separators and scale words."""
+    return re.sub(r"\D", "", figure).strip("0")
+
+
 def unescape_json(text: str) -> str:
     """JSON text with its escapes read, so that words are found as they are spelled."""
     return _JSON_ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[2] or " ", text)
@@ -93,6 +109,33 @@ class KnownValues:
         known = set(_keys(self._text))
         days = {day for month in range(1, 13) for day in range(1, 32) if f"{month}/{day}" in known}
         return known | {f"{day}{ending}" for day in days for ending in ("st", "nd", "rd", "th")}
+
+    @cached_property
+    def _lowered(self) -> str:
+        return unicodedata.normalize("NFKC", self._text).lower()
+
+    @cached_property
+    def _figures(self) -> set[str]:
+        runs = {*re.findall(r"\d+", self._lowered)}
+        # An hour may be told on either clock.
+        runs |= {str(int(run) - 12) for run in runs if len(run) == 2 and 12 < int(run) < 24}
+        return set(map(_digits, {*runs, *_FIGURE.findall(self._lowered)}))
+
+    def lacks_in_any_spelling(self, text: str, own_numbers: Container[int] = ()) -> bool:
+        """`lacks` for a language whose dates and numbers are not read here: their digits have to be there."""
+        text = unicodedata.normalize("NFKC", text).lower()
+        spaced = _UNSPACED.sub(" ", text)
+        if self.lacks(" ".join(_ADDRESS.findall(spaced))):
+            return True
+        if any(code not in self._lowered for code in _CODE.findall(spaced)):
+            return True
+        own = (each for each in _FIGURE.findall(text) if not (_is_small(each) and int(each) in own_numbers))
+        return not all(map(self._has_figure, own))
+
+    def _has_figure(self, figure: str) -> bool:
+        parts = figure.split(".")
+        is_a_date = len(parts) == 3 and len(parts[1]) <= 2
+        return {*map(_digits, parts if is_a_date else [figure])} <= self._figures
 
     def lacks(self, text: str, own_numbers: Container[int] = ()) -> bool:
         """Whether `text` holds a value that is not there. `own_numbers` count the answer's own parts."""

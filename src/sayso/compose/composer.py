@@ -27,7 +27,7 @@ def compose(
     `claims` and `non_claims` divide, or None for structured output. Whatever the verdict, no claim outside
     `allowed` and no `<think>` block is shown. On `PASS`, prose comes back as it was written.
     """
-    options = options or ComposeOptions()
+    options = (options or ComposeOptions()).for_answer(claims)
     if verdict == "REJECT":
         return options.rejected_notice
     shown = standing(claims, allowed)
@@ -55,7 +55,7 @@ def _listed(claims: Sequence[Claim], shown: set[str], refs: Mapping[str, Sequenc
     for claim in claims:
         if claim.id in shown:
             text = cited((unlinked(claim.text) if after_loss else claim.text).strip(), refs.get(claim.id, ()))
-            yield text + (" " if text.endswith((".", "!", "?")) else "\n")
+            yield text + (" " if text.endswith((".", "!", "?", "。", "！", "？")) else "\n")
         after_loss = claim.id not in shown
 
 

@@ -21,13 +21,14 @@ class Release:
         self.reach = 0
         """How far into the original answer `text` goes."""
         self.is_over = False
-        self._options = options
+        self._given = self._options = options
         self._has_lost = False
 
     def more(self, original: str, found: Assessment, *, is_whole: bool) -> str:
         """`found` covers the answer as far as it is settled. A stream that is over gives nothing more."""
         if self.is_over:
             return ""
+        self._options = self._given.for_answer(found.claims)
         pieces = divide(original, found.claims, list(found.non_claims), found.allowed, self._options)
         is_rejected = found.verdict == "REJECT"
         if is_rejected:

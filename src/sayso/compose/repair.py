@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from sayso.compose.reference import without_link
 from sayso.gate.port import Claim, Span
 
+_WIDE_STOPS = ("。", "！", "？")
 _FINAL_STOP = re.compile(r"[.!?:,;。！？：，]?[*_]*(?: ?\|)?$")
 
 
@@ -52,7 +53,9 @@ def unlinked(text: str) -> str:
 def mend(pieces: Sequence[Piece]) -> str:
     """The kept pieces as running text."""
     texts = (cited(unlinked(p.text) if p.after_loss else p.text, p.refs) for p in pieces if p.kept)
-    return _balanced(" ".join(texts))
+    return _balanced(
+        "".join(text if text.endswith(_WIDE_STOPS) else f"{text} " for text in texts).removesuffix(" ")
+    )
 
 
 def _balanced(text: str) -> str:

@@ -148,10 +148,10 @@ class Turn:
         self.shown_for[text] = shown
 
     def _without_notice(self, text: str) -> str:
-        wording = self._hook.options.get("compose") or ComposeOptions()
-        for notice in (wording.withheld_notice, wording.unverified_notice, wording.rejected_notice):
-            if notice and text.endswith(notice):
-                return text.removesuffix(notice).rstrip()
+        for wording in (self._hook.options.get("compose") or ComposeOptions()).in_every_language():
+            for notice in (wording.withheld_notice, wording.unverified_notice, wording.rejected_notice):
+                if notice and text.endswith(notice):
+                    return text.removesuffix(notice).rstrip()
         return text
 
 

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
+from threading import Semaphore
 from time import perf_counter
 from typing import Any
 
@@ -26,6 +27,7 @@ from sayso.proxy.relay import Relay
 from sayso.proxy.responses import Responses
 from sayso.proxy.route import Route
 from sayso.proxy.upstream import Upstream
+from sayso.records.clock import places_to_wait
 from sayso.server import origins
 from sayso.server.access import matches
 from sayso.server.exchange import Exchange, InProgress
@@ -36,6 +38,8 @@ from sayso.server.settings import Settings
 TOKEN_HEADER = "X-Sayso-Token"
 _APIS: tuple[Route, ...] = (Chat(), Responses(), Messages())
 _ROUTES = {f"/v1{route.path}": route for route in _APIS}
+_MOST_WAITING = 32
+"""Half of the calls that one verifier may have running."""
 _log = logging.getLogger("sayso.server.requests")
 
 
@@ -63,11 +67,13 @@ class Proxy:
         self._upstream, self._settings, self._retries, self._observe = upstream, settings, retries, observe
         self._hooks = {route.format: Hook(route.format, False, None, options) for route in _APIS}
         self._in_progress = InProgress(settings)
+        self._places_to_wait = Semaphore(min(settings.concurrency // 2, _MOST_WAITING))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._live(receive, send)
         scope["state"] = {}
+        places_to_wait.set(self._places_to_wait)
         exchange, logged, began = Exchange(scope, receive, send), _Logged(), perf_counter()
         try:
             await self._serve(exchange, receive, logged)

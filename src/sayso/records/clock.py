@@ -71,6 +71,23 @@ def paused_clock() -> Iterator[None]:
             clock.resume()
 
 
+places_to_wait: ContextVar[threading.Semaphore | None] = ContextVar("sayso_places_to_wait", default=None)
+"""Set by a server, so that checks which wait for a download leave room for those that do not."""
+
+
+@contextmanager
+def long_wait() -> Iterator[bool]:
+    """`paused_clock` for what may take minutes. Gives `False` if the caller has no place left to wait in."""
+    places = places_to_wait.get() or threading.Semaphore()
+    may_wait = places.acquire(blocking=False)
+    try:
+        with paused_clock():
+            yield may_wait
+    finally:
+        if may_wait:
+            places.release()
+
+
 def is_abandoned() -> bool:
     """Whether the current call has timed out or been cancelled, so that nobody will read its reply."""
     clock = current_clock.get()

@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from threading import Semaphore
 from typing import TypeVar
 
+from sayso.records.clock import places_to_wait
 from sayso.server.replies import overloaded
 from sayso.server.settings import Settings
 
@@ -18,7 +20,12 @@ class Workers:
         self.pending = 0
         """Checks that are running or waiting."""
         self._settings = settings
-        self._threads = ThreadPoolExecutor(settings.concurrency, "sayso-check")
+        self._threads = ThreadPoolExecutor(
+            settings.concurrency,
+            "sayso-check",
+            initializer=places_to_wait.set,
+            initargs=(Semaphore(settings.concurrency // 2),),
+        )
 
     async def run(self, work: Callable[[], _Result]) -> _Result:
         """Return what `work` returns. Raises a 503 `HTTPException`, without starting it, when overloaded."""

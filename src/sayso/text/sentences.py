@@ -9,16 +9,24 @@ from collections.abc import Iterator
 
 from sentencex import get_sentence_boundaries
 
+from sayso.text.abbreviations import goes_on
+from sayso.text.words import UNSPACED
+
 LONGEST_ENCLOSURE = 300
 """A quotation or aside of more characters than this is cut into sentences like any other text."""
 
-_CLOSERS = r"[\"'”’»)\]*_」』）]"
+_CLOSERS = r"(?:[\"'”’»)\]*_」』）]|[ \u00a0\u202f]»(?!\w)|[“«](?=\s))"
 _STOP = re.compile(
     rf"(?P<stop>[.!?…।؟۔]++)(?P<closers>{_CLOSERS}*+)(?:\[\d{{1,3}}\]){{0,9}}+(?P<gap>\s++)?"
-    rf"|(?P<wide>[。！？][。！？!?]*+)[”’)」』）]*+"
+    rf"|(?P<wide>[。！？｡][。！？!?]*+|(?<=[{UNSPACED}])．)(?P<wide_closers>[”’)」』）]*+)"
 )
 _INSIDE = f"{{1,{LONGEST_ENCLOSURE}}}+"
-_ENCLOSED = re.compile(rf'(?<!\w)"(?=\S)[^"]{_INSIDE}"|“[^“”]{_INSIDE}”|\([^()]{_INSIDE}\)')
+_ENCLOSED = re.compile(
+    rf'(?<!\w)"(?=\S)[^"]{_INSIDE}"|'
+    + "|".join(rf"\{a}[^{a}{b}]{_INSIDE}\{b}" for a, b in ("“”", "()", "„“", "«»", "「」", "『』", "（）"))
+)
+_BETWEEN_UNSPACED = re.compile(rf"(?<=[{UNSPACED}])[.!?]++[{UNSPACED}]")
+_QUOTING_PARTICLE = re.compile("[とっがのをはにでも]")
 _LINE_BREAK = re.compile(r"[\r\n\u2028\u2029\f]\s*+")
 _WRAPPED_START = re.compile(r"[a-z]++[ ,.]")
 _WRAPPED_WIDTH = 40
@@ -84,6 +92,8 @@ def _lines(text: str) -> Iterator[tuple[int, int]]:
 def _ends_sentence(stop: re.Match[str], start: int, end: int) -> bool:
     text = stop.string
     if stop["wide"]:
+        return not (stop["wide_closers"] and _QUOTING_PARTICLE.match(text, stop.end(), end))
+    if _BETWEEN_UNSPACED.match(text, stop.start(), end):
         return True
     following = _WORD.match(text, stop.end(), end)
     if not stop["gap"] or following is None:
@@ -93,6 +103,8 @@ def _ends_sentence(stop: re.Match[str], start: int, end: int) -> bool:
     if stop["stop"] != "." or stop["closers"]:
         return True
     if _ONLY_A_NUMBER.fullmatch(text, start, stop.start()):
+        return False
+    if goes_on(text[max(start, stop.start() - 24) : stop.start()], following[0]):
         return False
     last = [_UNSAFE.sub("", word) for word in text[max(start, stop.start() - 40) : stop.start()].split()[-2:]]
     if not last or not last[-1][-1:].isalpha():

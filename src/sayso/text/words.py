@@ -3,13 +3,17 @@
 import re
 import threading
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])"
-_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:['’]{_LETTER}+)?")
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"
+"""The letters of scripts that put no space between words."""
+_PIECE = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f])"
+_WORD = re.compile(rf"[{UNSPACED}]|{_LETTER}+(?:['’]{_LETTER}+)?")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)?")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$")
@@ -71,6 +75,20 @@ def _word_pattern(text: str) -> re.Pattern[str]:
 
 def words(text: str) -> list[str]:
     return _word_pattern(text).findall(text)
+
+
+def unspaced_letters(text: str) -> int:
+    return 0 if text.isascii() else len(_UNSPACED.findall(text))
+
+
+def pieces(text: str) -> Iterator[re.Match[str]]:
+    """What stands between spaces, and each letter of a script that has none."""
+    return _PIECE.finditer(text)
+
+
+def length_in_words(text: str) -> int:
+    """Where there are no spaces, about two letters make a word."""
+    return len(text.split()) + unspaced_letters(text) // 2
 
 
 def stems(text: str) -> tuple[str, ...]:

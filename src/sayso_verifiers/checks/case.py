@@ -1,12 +1,16 @@
 """One claim with its evidence, as the exact checks see it."""
 
 import datetime
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from sayso.gate.port import Claim, ClaimRequest, Verification
+from sayso.text.languages import ENGLISH, language_in
+from sayso_verifiers.evidence.languages import is_foreign, values_in
 from sayso_verifiers.evidence.library import Source, library_of
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.picking import pick
@@ -26,6 +30,7 @@ from sayso_verifiers.values import (
 
 _MOST_LOOKED_UP = 80
 _BEARING_OUT = ("same", "converted", "rounded")
+_SMALL_SHARE = 4
 _EPOCH_SECONDS = range(10**9, 3 * 10**9)
 
 
@@ -57,17 +62,58 @@ class Found:
 
 class Case:
     def __init__(self, claim: Claim, request: ClaimRequest, conventions: Conventions) -> None:
-        self.claim, self.question, self.conventions = claim, request.question, conventions
+        self.claim, self.question, self._habits = claim, request.question, conventions
+        self.language = _language(claim, request)
+        self.conventions = conventions.in_language(self.language)
+        """Those of the claim."""
         self.library = library_of(request.evidence)
         own = set(claim.evidence_ids)
         self.sources = {at for at, item in enumerate(request.evidence) if item.id in own}
-        self.ranking = rank(self.library, claim, request.question, self.sources)
-        self.picked = pick(self.library, self.sources, [self.ranking])
         self.terms = terms_of(claim.text)
-        self.stated = read_values(claim.text, conventions)
+        self.stated = read_values(claim.text, self.conventions)
+        self.glosses: dict[str, float] = {}
+        """Terms of the evidence that may translate the claim's words, and how likely each is to."""
+        self.choose_evidence()
+        read = (self.library.sources[number] for number in self.picked.sources)
+        self.is_multilingual = is_foreign(self.language) or any(
+            is_foreign(source.language) for source in read if source.evidence.kind != "user"
+        )
+        """Whether it or the evidence that it would be read with is not in English."""
+
+    def choose_evidence(self, scale: float = 1) -> None:
+        values = self.stated if is_foreign(self.language) else None
+        self.ranking = rank(
+            self.library, self.claim, self.question, self.sources, values=values, glosses=self.glosses
+        )
+        self.picked = pick(self.library, self.sources, [self.ranking], scale=scale)
         self.nodes = list(dict.fromkeys([*self.ranking.nodes, *self.picked.nodes]))
         """The evidence that bears on the claim, the closest first."""
+        if values is not None:
+            self.stated = list(map(self._likelier, values))
         self.found = {value: self.find(value) for value in self.stated}
+
+    @property
+    def crosses(self) -> bool:
+        """Whether much of its evidence is in another language, so that a word's absence says nothing."""
+        if not self.is_multilingual:
+            return False
+        sizes = Counter[bool]()
+        for node in self.picked.nodes:
+            if (source := self.source(node)).evidence.kind != "user":
+                sizes[(source.language or ENGLISH) != self.language] += node.size
+        return sizes[True] * _SMALL_SHARE > sizes.total()
+
+    def _likelier(self, value: Value) -> Value:
+        """A spelling's second reading, where it has one and only that is borne out."""
+        from sayso_verifiers.values.languages import ONE_SEPARATOR, other_kind, with_other_mark
+
+        written = self.written(value)
+        other = other_kind(value, written)
+        figure = ONE_SEPARATOR.search(written)
+        # A figure that was copied keeps the separator of its source.
+        if isinstance(value, Quantity) and figure and any(figure[0] in text for text in self.texts()):
+            other = with_other_mark(value, written, self.conventions)
+        return other if other and not self.find(value) and self.find(other) else value
 
     def written(self, value: Value) -> str:
         return self.claim.text[value.start : value.end]
@@ -92,7 +138,18 @@ class Case:
             yield item.arguments or ""
 
     def values(self, node: Node) -> tuple[Value, ...]:
-        return _values(node.key, node.value, self.conventions) if node.has_text else ()
+        if not node.has_text:
+            return ()
+        return _values(node.key, node.value, self._habits, self.source(node).language, self.language)
+
+    def conventions_of(self, node: Node) -> Conventions:
+        return self._habits.in_language(self.source(node).language or self.language)
+
+    def own_words(self, name: str) -> Any:
+        """An entry of `words.toml` for the claim's language."""
+        from sayso_verifiers.values.languages.vocabulary import vocabulary_of
+
+        return vocabulary_of(self.language).own.get(name)
 
     def holding(self, terms: set[str]) -> Iterator[Node]:
         for term in sorted(terms):
@@ -122,9 +179,20 @@ class Case:
         return [value for value, found in self.found.items() if not found and isinstance(value, Quantity)]
 
 
+def _language(claim: Claim, request: ClaimRequest) -> str:
+    """Code has no language of its own."""
+    others = [each.text for each in request.claims if each.form != "code" and each is not claim]
+    answer = list(dict.fromkeys([*reversed(claim.preceding), *claim.headings, *others]))
+    if claim.form == "code":
+        return language_in("", [*claim.headings, *others], request.question)
+    return language_in(claim.text, answer, request.question)
+
+
 @lru_cache(maxsize=20_000)
-def _values(key: str, text: str, conventions: Conventions) -> tuple[Value, ...]:
-    values = read_values(text, conventions)
+def _values(
+    key: str, text: str, conventions: Conventions, language: str | None, beside: str
+) -> tuple[Value, ...]:
+    values = values_in(text, conventions, language, beside)
     if len(values) == 1 and isinstance(only := values[0], Quantity) and only.unit is None:
         values = [replace(only, unit=unit_of_name(key)) if key else only, *_moment(only)]
     return tuple(values)

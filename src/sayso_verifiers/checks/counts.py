@@ -31,6 +31,7 @@ def check(case: Case) -> Iterator[Working]:
     for column in columns(case):
         kinds = Counter(cell.value for cell in column.cells)
         is_named = any(map(is_word, case.terms & terms_of(" ".join([column.name, *list(kinds)[:20]]))))
+        is_named = is_named or (bool(counts) and case.crosses)
         is_needed = counts or not all(cell in case.picked.nodes for cell in column.cells)
         is_category = len(kinds) <= min(_MOST_KINDS, len(column.cells) - 1) and max(map(len, kinds)) < 32
         if is_named and is_needed and is_category:

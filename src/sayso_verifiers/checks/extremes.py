@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.checks.columns import Column, columns, row_name
+from sayso_verifiers.evidence.languages import is_foreign
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.terms import is_word, terms_of
 
@@ -20,7 +21,7 @@ _MOST_COLUMNS = 2
 
 
 def check(case: Case) -> Iterator[Working]:
-    if not _SUPERLATIVE.search(" ".join([*case.claim.headings[-1:], case.claim.text])):
+    if not _has_a_superlative(case):
         return
     stated = {found.node for found in case.found.values() if found}
     ordered = [(column, ends) for column in columns(case) if (ends := _ends(case, column))]
@@ -30,8 +31,16 @@ def check(case: Case) -> Iterator[Working]:
         yield Working(f"{reason.removeprefix('the ')}.", reason, high)
 
 
+def _has_a_superlative(case: Case) -> bool:
+    text = " ".join([*case.claim.headings[-1:], case.claim.text])
+    if not is_foreign(case.language):
+        return bool(_SUPERLATIVE.search(text))
+    pattern = case.own_words("superlative")
+    return bool(pattern and re.search(pattern, text, re.IGNORECASE))
+
+
 def _is_named(case: Case, column: Column) -> bool:
-    return any(map(is_word, case.terms & terms_of(column.name)))
+    return any(map(is_word, (case.terms | case.glosses.keys()) & terms_of(column.name)))
 
 
 def _ends(case: Case, column: Column) -> tuple[Node, Node] | None:

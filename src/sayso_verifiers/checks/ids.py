@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
+from sayso.text.words import UNSPACED
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.values import Identifier
 
@@ -27,8 +29,8 @@ def check(case: Case) -> Iterator[Working]:
 
 def _occurs(written: str, case: Case) -> bool:
     """Case and separators aside. A commit's hash may be shortened."""
-    parts = map(re.escape, re.findall(r"[^\W\d_]+|\d+", written.lower().removeprefix("v")))
-    ending = "" if _SHORT_HASH.fullmatch(written) else r"(?![^\W_])"
+    parts = map(re.escape, re.findall(r"[^\W\d_]+|\d+", normalize("NFKC", written).lower().removeprefix("v")))
+    ending = "" if _SHORT_HASH.fullmatch(written) else rf"(?![^\W_{UNSPACED}\uac00-\ud7af])"
     pattern = re.compile(r"[\W_]{0,2}".join(parts) + ending, re.IGNORECASE)
     return any(
         not (text[found.start() - 1 : found.start()].isdigit() and written[0].isdigit())

@@ -14,7 +14,7 @@ def check(case: Case) -> Iterator[Working]:
         if isinstance(value, Identifier) and value.kind == "url" and not case.found[value]:
             written = case.written(value)
             bare = _OPENING.sub("", written.lower()).rstrip("/")
-            pattern = re.compile(re.escape(bare) + r"(?![\w-]|\.\w)", re.IGNORECASE)
+            pattern = re.compile(re.escape(bare) + r"(?a:(?![\w-]|\.\w))", re.IGNORECASE)
             if not any(pattern.search(text.replace("\\/", "/")) for text in case.texts()):
                 reason = f"No result or document has the link {written}."
                 yield Working(f"Not found: {written}.", reason, settles="unsupported", is_against=True)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.checks.findings import as_sentence, what_it_says
+from sayso_verifiers.evidence.languages import is_foreign
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.terms import terms_of, value_terms
 from sayso_verifiers.evidence.writing import spoken
@@ -50,7 +51,7 @@ def check(case: Case) -> Iterator[Working]:
 def _pointers(case: Case, stated: Value) -> Weights:
     """The claim's other terms, those in the value's own clause counting most."""
     text = case.claim.text
-    breaks = [found.span() for found in _CLAUSE_END.finditer(text)]
+    breaks = [found.span() for found in _clause_end(case).finditer(text)]
     start = max((end for _, end in breaks if end <= stated.start), default=0)
     end = min((start for start, _ in breaks if start >= stated.end), default=len(text))
     shares = dict.fromkeys(terms_of(text[:start]), _OTHER_CLAUSE)
@@ -62,6 +63,12 @@ def _pointers(case: Case, stated: Value) -> Weights:
         for term, share in shares.items()
         if term[0] != "~" and term not in own
     }
+
+
+def _clause_end(case: Case) -> re.Pattern[str]:
+    if not is_foreign(case.language):
+        return _CLAUSE_END
+    return re.compile(rf"[,;] |[()，；、（）]| (?:{case.own_words('clauses') or '(?!)'}) ")
 
 
 def _fit(node: Node, weights: Weights) -> float:

@@ -4,10 +4,20 @@ import re
 from collections.abc import Iterator
 
 from sayso_verifiers.checks.case import Case, Working
+from sayso_verifiers.evidence.languages import is_foreign
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.terms import value_terms
 from sayso_verifiers.evidence.writing import spoken
-from sayso_verifiers.values import Date, Identifier, Quantity, Value, compare, dimension, read_values
+from sayso_verifiers.values import (
+    UNSETTLED,
+    Date,
+    Identifier,
+    Quantity,
+    Value,
+    compare,
+    dimension,
+    read_values,
+)
 
 _DIGITS = re.compile(r"\d+")
 _VAGUE = re.compile(r"(?:an?|half) ", re.IGNORECASE)
@@ -40,7 +50,7 @@ def _is_spelt_otherwise(stated: str, found: str) -> bool:
 
 def _unfound(case: Case, value: Value) -> Iterator[Working]:
     written = case.written(value)
-    if any(compare(value, asked) == "same" for asked in read_values((case.question or "")[-2000:])):
+    if any(compare(value, asked) == "same" for asked in _asked(case)):
         yield Working(f"Only the user has {written}.")
     elif isinstance(value, Quantity) and (working := _rescaled(case, value) or _bounded(case, value)):
         yield working
@@ -48,10 +58,23 @@ def _unfound(case: Case, value: Value) -> Iterator[Working]:
         if unit := _other_unit(case, literal, value):
             reason = f"{case.source(literal).name} gives {value.amount} in {unit}, not as {written}."
             yield Working(f"{value.amount} is in {unit}.", reason, literal, is_against=True)
-    elif not _is_abbreviated(case, value) and not _VAGUE.match(written):
+    elif not _is_abbreviated(case, value) and not _is_vague(case, value):
         yield Working(
             f"Not found: {written}.", f"No result or document has {written}.", derives=value, is_against=True
         )
+
+
+def _asked(case: Case) -> list[Value]:
+    return read_values(
+        (case.question or "")[-2000:], case.conventions if is_foreign(case.language) else UNSETTLED
+    )
+
+
+def _is_vague(case: Case, value: Value) -> bool:
+    """ "A day" may be any day. Other languages have one word for "a" and "one"."""
+    if is_foreign(case.language):
+        return isinstance(value, Quantity) and value.worded and value.amount <= 1
+    return bool(_VAGUE.match(case.written(value)))
 
 
 def _is_abbreviated(case: Case, value: Value) -> bool:

@@ -5,14 +5,16 @@ import os
 import threading
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from sayso.gate import excerpts
 from sayso.gate.outcomes import Outcome, outcome_of
 from sayso.gate.port import Evidence, Quote
+from sayso_verifiers.evidence.languages import is_foreign, language_of_tree, values_in
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.reader import read_tree
-from sayso_verifiers.evidence.terms import terms_of
+from sayso_verifiers.evidence.terms import terms_of, value_terms
+from sayso_verifiers.values import UNSETTLED
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,17 @@ class Source:
     @property
     def is_context(self) -> bool:
         return self.evidence.kind in ("system", "user")
+
+    @cached_property
+    def language(self) -> str | None:
+        return language_of_tree(self.content)
+
+    def terms(self, node: Node) -> set[str]:
+        """In another language, digits alone do not say which number or date a line has."""
+        terms = terms_of(node.text)
+        if node.has_text and is_foreign(self.language):
+            terms.update(*map(value_terms, values_in(node.value, UNSETTLED, self.language, None)))
+        return terms
 
     @property
     def name(self) -> str:
@@ -88,7 +101,7 @@ class Library:
             for node in (*source.arguments.walk(), *source.content.walk()):
                 node.source = number
                 self._lines += node.has_text
-                for term in terms_of(node.text):
+                for term in source.terms(node):
                     nodes_with[term].append(node)
         self.nodes_with = dict(nodes_with)
 

@@ -3,6 +3,7 @@
 import heapq
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,7 +11,7 @@ from sayso.gate.port import Claim
 from sayso_verifiers.evidence.library import Library
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.terms import is_word, terms_of, value_terms
-from sayso_verifiers.values import read_values
+from sayso_verifiers.values import Value, read_values
 
 _LOOSE, _HEADING, _PRECEDING, _QUESTION, _SAME_KEY = 0.35, 0.6, 0.3, 0.12, 0.3
 """What a term weighs beside one of the claim's own."""
@@ -35,10 +36,25 @@ class Ranking:
     """Those that each bring words or values of the claim that no better one has."""
 
 
-def rank(library: Library, claim: Claim, question: str | None, sources: set[int]) -> Ranking:
-    """Only the sources with these numbers are searched."""
-    stated = terms_of(claim.text).union(*map(value_terms, read_values(claim.text)))
+def rank(
+    library: Library,
+    claim: Claim,
+    question: str | None,
+    sources: set[int],
+    *,
+    values: Sequence[Value] | None = None,
+    glosses: Weights | None = None,
+) -> Ranking:
+    """Only the sources with these numbers are searched.
+
+    For another language, `values` are the claim's, and `glosses` are terms that may translate its words.
+    """
+    stated = terms_of(claim.text).union(
+        *map(value_terms, read_values(claim.text) if values is None else values)
+    )
     weights = _weights(library, claim, question, stated)
+    for term, share in sorted((glosses or {}).items()):
+        weights[term] = max(weights.get(term, 0), share * library.rarity(term))
     own = _matches(library, weights, sources)
     leaders = heapq.nlargest(_LEADERS, own, key=lambda node: _worth(own[node], weights))
     for node in leaders:
@@ -47,7 +63,7 @@ def rank(library: Library, claim: Claim, question: str | None, sources: set[int]
             for term in filter(is_word, terms_of(node.key)):
                 weights.setdefault(term, _SAME_KEY * library.rarity(term))
     for node in (near for leader in leaders for near in _around(leader)):
-        own[node] = terms_of(node.text) & weights.keys()
+        own[node] = library.sources[node.source].terms(node) & weights.keys()
     ranked = _by_gain(library, own, _nearby_worth(library, own, weights), weights)
     core, missing = [], {term for term in stated if term[0] != "~"}
     for node in ranked:
@@ -84,7 +100,9 @@ def _matches(library: Library, weights: Weights, sources: set[int]) -> dict[Node
             nodes, is_cut = nodes[:half] + nodes[-half:], True
         for node in nodes:
             found.setdefault(node, set()).add(term)
-    return {node: terms_of(node.text) & weights.keys() for node in found} if is_cut else found
+    if is_cut:
+        return {node: library.sources[node.source].terms(node) & weights.keys() for node in found}
+    return found
 
 
 def _worth(terms: set[str], weights: Weights) -> float:

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from sayso.text.sentences import cut, line_sentences
+from sayso.text.words import unspaced_letters
 from sayso_verifiers.evidence.literals import NOT_DATA, Members, parse
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.outlines import gather_records
@@ -61,7 +62,7 @@ def _string(value: str, key: str, pointer: str | None, depth: int) -> Node:
     inner, _ = parse(value) if depth < _DEEPEST else (NOT_DATA, False)
     if inner is not NOT_DATA and not _is_plain(inner):
         return _data(inner, key, pointer, depth + 1, is_inner=True)
-    if len(value) > _LONGEST_UNSPLIT or "\n" in value.strip():
+    if len(value) * _density(value[:_LONGEST_PIECE]) > _LONGEST_UNSPLIT or "\n" in value.strip():
         return _text(Node("text", key, locator=pointer), value, pointer, depth + 1, is_inner=True)
     return Node("field", key, value.strip(), pointer)
 
@@ -128,8 +129,15 @@ def _level(line: str) -> float:
 
 
 def _pieces(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    sentences = line_sentences(text, start, end) if end - start > _LONGEST_UNSPLIT else [(start, end)]
-    return [piece for span in sentences for piece in cut(text, *span, _LONGEST_PIECE)]
+    density = _density(text[start : min(end, start + _LONGEST_PIECE)])
+    is_long = (end - start) * density > _LONGEST_UNSPLIT
+    sentences = line_sentences(text, start, end) if is_long else [(start, end)]
+    return [piece for span in sentences for piece in cut(text, *span, _LONGEST_PIECE // density)]
+
+
+def _density(text: str) -> int:
+    """Chinese and Japanese say as much in a third of the characters."""
+    return 3 if 2 * unspaced_letters(text) > len(text) else 1
 
 
 def _is_plain(data: Any) -> bool:

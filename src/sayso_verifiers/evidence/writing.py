@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from sayso.text.words import unspaced_letters
 from sayso_verifiers.evidence.library import Source
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.picking import Picked
@@ -12,6 +13,7 @@ _OPENINGS = {"system": "Instructions", "user": "The user said"}
 _QUESTION_WORDS = 30
 _DECORATION = re.compile(r"([=*_#~.─━-])\1{3,}")
 _GAP = "…"
+_WIDE_STOPS = "。？！"
 
 
 def write_premise(picked: Picked, question: str | None) -> str:
@@ -26,7 +28,7 @@ def write_premise(picked: Picked, question: str | None) -> str:
         shown = (
             asked if len(asked) <= _QUESTION_WORDS else [*asked[:10], _GAP, *asked[10 - _QUESTION_WORDS :]]
         )
-        parts.insert(0, f"The user asked: {' '.join(word[:40] for word in shown)}")
+        parts.insert(0, f"The user asked: {' '.join(map(_clipped, shown))}")
     return " ".join(_DECORATION.sub(r"\1", " ".join(map(_closed, parts))).split())
 
 
@@ -34,8 +36,12 @@ def spoken(key: str) -> str:
     return key.replace("_", " ")
 
 
+def _clipped(word: str) -> str:
+    return word[-2 * _QUESTION_WORDS :] if unspaced_letters(word) else word[:40]
+
+
 def _closed(part: str) -> str:
-    return part if part.endswith((".", "?", "!", "}", "]")) else f"{part}."
+    return part if part.endswith((".", "?", "!", "}", "]", *_WIDE_STOPS)) else f"{part}."
 
 
 class _Writer:
@@ -76,7 +82,7 @@ class _Writer:
             if child.place > expected and node.shape != "record":
                 text += f" {_GAP} "
             elif text:
-                is_closed = text.endswith((".", "?", "!", ":", "}", ","))
+                is_closed = text.endswith((".", "?", "!", ":", "}", ",", *_WIDE_STOPS))
                 text += " " if is_closed else "; " if child.shape == "line" else ", "
             text, expected = text + self._node(child), child.place + 1
         is_cut = len(shown) < len(node.children) if node.shape == "record" else expected < len(node.children)

@@ -1,19 +1,19 @@
-"""Judges claims: picks their evidence, runs the exact checks, and asks the model about the rest."""
+"""Judges claims with one model: runs the exact checks, and asks the model about the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sayso.gate.port import Claim, ClaimAbstention, ClaimExemption, ClaimFinding, ClaimRequest
+from sayso.gate.port import ClaimAbstention, ClaimExemption, ClaimFinding
 from sayso_verifiers.checks import Case, run_checks
-from sayso_verifiers.checks.findings import LONGEST_CLAIM, abstention, settled
+from sayso_verifiers.checks.findings import abstention, settled
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.picking import pick, pick_line
 from sayso_verifiers.evidence.writing import write_premise
 from sayso_verifiers.local import labels
-from sayso_verifiers.local.language import is_english
+from sayso_verifiers.local.crossing import pick_across
 from sayso_verifiers.local.reading import pair_for
 from sayso_verifiers.model import Judgement, NliModel, Pair
-from sayso_verifiers.model.turns import stop_if_abandoned, turn
-from sayso_verifiers.rules import RulesVerifier
+from sayso_verifiers.model.turns import stop_if_abandoned
 
 _SCALES = (0.75, 0.5, 0.3)
 """Ids and other scripts take more tokens than was estimated, so a premise may have to be picked again."""
@@ -32,38 +32,30 @@ class Asked:
 @dataclass(frozen=True)
 class Judge:
     model: NliModel
-    rules: RulesVerifier
     threshold: float
     strict: bool
 
-    def check(self, request: ClaimRequest) -> list[Reply]:
-        with turn():
-            prepared = [self.prepare(claim, request) for claim in request.claims]
-            judgements = iter(self.model.judge([each.pair for each in prepared if isinstance(each, Asked)]))
-            return [
-                self.reply(each, next(judgements)) if isinstance(each, Asked) else each for each in prepared
-            ]
+    def check(self, cases: Sequence[Case]) -> list[Reply]:
+        prepared = [self.prepare(case) for case in cases]
+        judgements = iter(self.model.judge([each.pair for each in prepared if isinstance(each, Asked)]))
+        return [self.reply(each, next(judgements)) if isinstance(each, Asked) else each for each in prepared]
 
-    def prepare(self, claim: Claim, request: ClaimRequest) -> Asked | Reply:
+    def prepare(self, case: Case) -> Asked | Reply:
         """What to ask the model, or the reply where it is not asked."""
         stop_if_abandoned()
-        if len(claim.text) > LONGEST_CLAIM:
-            return abstention(claim, "the claim is too long to read whole")
-        if not is_english(claim.text):
-            by_rule = self.rules.check(claim, request)
-            return by_rule if "verification" in by_rule else abstention(claim, "the model reads only English")
-        case = Case(claim, request, self.rules.conventions)
+        if case.is_multilingual:
+            pick_across(case, self.model.glossary)
         workings = run_checks(case)
         if found := settled(case, workings):
             return {**found, "score": 0.0}
         read, picked = pair_for(case, workings), case.picked
         for scale in (*_SCALES, None):
-            pair = read._replace(premise=write_premise(picked, request.question))
+            pair = read._replace(premise=write_premise(picked, case.question))
             if self._fits(pair):
                 return Asked(case, workings, pair)
             if scale:
                 picked = pick(case.library, case.sources, [case.ranking], scale=scale)
-        return abstention(claim, "the claim and its closest evidence are too long to read whole")
+        return abstention(case.claim, "the claim and its closest evidence are too long to read whole")
 
     def reply(self, asked: Asked, judgement: Judgement) -> ClaimFinding | ClaimExemption:
         score = labels.score_of(asked.case, judgement, strict=self.strict)

@@ -9,6 +9,8 @@ from sayso_verifiers.model import Judgement
 THRESHOLD = 0.4
 """A claim passes at this score or above."""
 STRICT_THRESHOLD = 0.8
+MULTILINGUAL_THRESHOLD = 0.4
+MULTILINGUAL_STRICT_THRESHOLD = 0.8
 CONTRADICTION = 0.9
 """`contradicted` rejects the whole answer, so the model must be this sure, and one line must show it."""
 

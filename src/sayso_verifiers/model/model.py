@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.records.errors import InputError
@@ -13,6 +13,7 @@ from sayso_verifiers.model.checkpoint import Checkpoint
 from sayso_verifiers.model.turns import stop_if_abandoned, turn
 
 if TYPE_CHECKING:
+    from sayso_verifiers.model.glossary import Glossary
     from sayso_verifiers.model.session import Memory, Session
     from sayso_verifiers.model.tokens import TextEncoder
 
@@ -26,7 +27,7 @@ class Pair(NamedTuple):
     notes: str = ""
     """More premise, for this hypothesis alone."""
     marks: tuple[int, ...] = ()
-    """The `Mark`s of the hypothesis's last words. Earlier ones are context. With none, all are plain."""
+    """A `Mark` for each of the hypothesis's last `pieces`. The rest is context. With none, all are plain."""
 
     @property
     def texts(self) -> tuple[str, str, str]:
@@ -59,6 +60,12 @@ class NliModel:
         self.is_adapted = checkpoint.adapter is not None
         self.max_tokens: int = checkpoint.positions - encoder.pair_overhead
         """The most that `count_tokens` of a pair's texts may add up to."""
+
+    @cached_property
+    def glossary(self) -> "Glossary":
+        from sayso_verifiers.model.glossary import Glossary
+
+        return Glossary(self._checkpoint, self._encoder)
 
     def count_tokens(self, text: str) -> int:
         """The tokens that `text` takes as a premise or a hypothesis, without the separators."""

@@ -19,7 +19,8 @@ _SOURCES = (
     "evidence/*.py",
     "fields/*.py",
     "rules/*.py",
-    "values/*.py",
+    "values/**/*.py",
+    "values/**/*.toml",
     "../sayso/text/*.py",
 )
 

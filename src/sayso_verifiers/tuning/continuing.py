@@ -8,12 +8,14 @@ from pathlib import Path
 from sayso.gate.port import Claim, ClaimRequest
 from sayso.labels import Mark
 from sayso.records import InputError
-from sayso_verifiers.model import choice
+from sayso_verifiers.checks import Case
 from sayso_verifiers.model.adapter import Adapter
 from sayso_verifiers.model.cache import file_digest
 from sayso_verifiers.model.checkpoint import ADAPTER, PASSING, REQUIRED, SAFETENSORS, Checkpoint
+from sayso_verifiers.model.defaults import ENGLISH
 from sayso_verifiers.tuning.examples import Group, Labelled, groups_of
 from sayso_verifiers.tuning.trainer import Schedule, train
+from sayso_verifiers.values import UNSETTLED
 
 Answers = Sequence[tuple[ClaimRequest, Sequence[Mark]]]
 """Each request holds only labelled claims, and has their labels beside it."""
@@ -35,11 +37,13 @@ def continue_training(
     if checkpoint.weights.name != SAFETENSORS:
         raise InputError(f"only a DeBERTa model with a {SAFETENSORS} can be tuned")
     groups = list(_groups(answers))
+    if not groups:
+        raise InputError("only the English model can be tuned, and none of these claims would go to it")
     start, state = Adapter.read(checkpoint.adapter) if checkpoint.adapter else None, folder / "state.pt"
     every_epoch = groups * (epochs or _epochs_for(groups))
     tuned = train(checkpoint, start, every_epoch, _SCHEDULE, state, lambda at: on_progress(at.step, at.steps))
     # An adapter alone stands for the default checkpoint with that adapter. Any other has to come along.
-    is_default = file_digest(checkpoint.weights) == choice.DEFAULT_DIGESTS[SAFETENSORS]
+    is_default = file_digest(checkpoint.weights) == ENGLISH.digests[SAFETENSORS]
     for name in (*REQUIRED, SAFETENSORS):
         (folder / name).unlink(missing_ok=True)
         if not is_default:
@@ -53,7 +57,9 @@ def _groups(answers: Answers) -> Iterator[Group]:
     together: dict[ClaimRequest, list[Labelled]] = {}
     for request, marks in answers:
         labelled = together.setdefault(replace(request, claims=()), [])
-        labelled += map(_labelled, request.claims, marks)
+        for claim, mark in zip(request.claims, marks, strict=True):
+            if not Case(claim, request, UNSETTLED).is_multilingual:
+                labelled.append(_labelled(claim, mark))
     for request, labelled in together.items():
         yield from groups_of(request, labelled)
 

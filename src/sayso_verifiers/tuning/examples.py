@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sayso.gate.port import Claim, ClaimRequest
 from sayso_verifiers.checks import Case, run_checks
 from sayso_verifiers.evidence.picking import Picked, pick
 from sayso_verifiers.evidence.writing import write_premise
+from sayso_verifiers.local.crossing import pick_across
 from sayso_verifiers.local.reading import pair_for
+from sayso_verifiers.model.glossary import Glossary
 from sayso_verifiers.model.marks import Mark
 from sayso_verifiers.values import UNSETTLED
 
@@ -46,11 +48,19 @@ class Group:
 _Member = tuple[Labelled, Case]
 
 
-def groups_of(request: ClaimRequest, labelled: Sequence[Labelled]) -> Iterator[Group]:
-    """Premises are made as in checking, but neighbours pool their picked lines, which halves the cost."""
+def groups_of(
+    request: ClaimRequest, labelled: Sequence[Labelled], glossary: Glossary | None = None
+) -> Iterator[Group]:
+    """Premises are made as in checking, but neighbours pool their picked lines, which halves the cost.
+
+    Rows for the multilingual model need its `glossary`.
+    """
+    request = replace(request, claims=tuple(each.claim for each in labelled))
     by_premise: dict[str, list[_Member]] = {}
     for each in labelled:
         case = Case(each.claim, request, UNSETTLED)
+        if glossary and case.is_multilingual:
+            pick_across(case, glossary)
         by_premise.setdefault(write_premise(case.picked, request.question), []).append((each, case))
     by_sources: dict[frozenset[int], list[_Member]] = {}
     for members in by_premise.values():

@@ -1,7 +1,8 @@
 """How a text writes dates and numbers, where the spelling alone leaves two readings."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 _NUMERIC_DATE = re.compile(
     r"(?<![\w./-])([0-9]{1,2})([/.-])([0-9]{1,2})\2((?:19|20)?[0-9]{2})(?![0-9]|[./-][0-9])"
@@ -21,6 +22,11 @@ class Conventions:
     decimal_comma: bool | None = None
     accounting: bool = False
     """An amount in parentheses, or with a minus after it, is negative."""
+    language: str | None = None
+    """The language whose words for values are read, if it is not English."""
+    either_mark: bool = False
+    """The language's countries disagree on "1.250", so it keeps its other reading too."""
+    locale: str | None = field(default=None, compare=False)
 
     @classmethod
     def for_locale(cls, name: str) -> "Conventions":
@@ -33,10 +39,29 @@ class Conventions:
         except (UnknownLocaleError, ValueError) as error:
             raise ValueError(f"Unknown locale {name!r}. Use a name such as en_US, en_GB or de_DE.") from error
         pattern = locale.date_formats["short"].pattern
-        return cls(pattern.index("d") < pattern.index("M"), get_decimal_symbol(locale) == ",")
+        return cls(
+            pattern.index("d") < pattern.index("M"), get_decimal_symbol(locale) == ",", locale=str(locale)
+        )
+
+    def in_language(self, language: str | None) -> "Conventions":
+        """These habits for English. Another language has its own, unless these are of one of its locales."""
+        if language in (None, "en"):
+            return self
+        if self.locale and self.locale.partition("_")[0] == language:
+            return replace(self, language=language)
+        return replace(_of_language(language), accounting=self.accounting)
 
 
 UNSETTLED = Conventions()
+
+
+@lru_cache(maxsize=200)
+def _of_language(language: str) -> Conventions:
+    from sayso_verifiers.values.languages.vocabulary import vocabulary_of
+
+    words = vocabulary_of(language)
+    habits = Conventions.for_locale(str(words.locale)) if words.locale.language != "en" else UNSETTLED
+    return replace(habits, language=language, either_mark=words.has_either_mark, locale=None)
 
 
 def infer_conventions(text: str, default: Conventions = UNSETTLED) -> Conventions:

@@ -44,6 +44,19 @@ def read_values(text: str, conventions: Conventions = UNSETTLED) -> list[Value]:
 
     Never raises, and takes time in proportion to the text's length.
     """
+    if conventions.language:
+        # Imported here, so that English alone never pays for the locale data.
+        from sayso_verifiers.values.languages import read_in_language
+
+        return read_in_language(_OTHER_FORM.sub(_plain_but_ordinals, text), conventions, _read)
+    return _read(text, conventions)
+
+
+def _plain_but_ordinals(match: re.Match[str]) -> str:
+    return match[0] if match[0] == "º" else _PLAIN_FORMS[match[0]]
+
+
+def _read(text: str, conventions: Conventions) -> list[Value]:
     if not text.isascii():
         text = _OTHER_FORM.sub(lambda match: _PLAIN_FORMS[match[0]], text)
     return _Scan(text, conventions).run()

@@ -9,13 +9,17 @@ from collections.abc import Iterator
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.checks.restated import records, sentences
 from sayso_verifiers.evidence.library import Source
+from sayso_verifiers.values import Quantity
 
 _NEAREST = 12
 _DRY_RUN = re.compile(r"dry[ _-]?run(?!\W{0,4}false)", re.IGNORECASE)
 
 
 def check(case: Case) -> Iterator[Working]:
-    if case.claim.continues or "?" in case.claim.text:
+    if case.claim.continues or "?" in case.claim.text or "？" in case.claim.text:
+        return
+    has_two_readings = any(isinstance(value, Quantity) and value.alternative for value in case.stated)
+    if case.is_multilingual and has_two_readings:
         return
     nodes = [node for node in case.nodes[:_NEAREST] if node.has_text and case.is_shown(node)]
     standing = {number for number in {node.source for node in nodes} if _stands(case, number)}

@@ -99,7 +99,7 @@ class _Reading:
                 yield working
 
     def _working(self, clause: Wording, field: Node) -> Working | None:
-        name, seen = _name(field.key), Wording.of(self._case, field.value)
+        name, seen = _name(field.key), Wording.of(self._case, field.value, field)
         if set(seen.words) - {"t"} == {VALUE}:  # A timestamp has a "T" between its date and its time.
             return self._valued(clause, field) if self._accounts_for(clause, clause.words, name) else None
         if seen.values or not all(map(self._is_a_name, clause.values)) or LINKS.isdisjoint(clause.words):
@@ -155,7 +155,7 @@ class _Reading:
         return seen
 
     def _is_stated(self, field: Node) -> bool:
-        seen = Wording.of(self._case, field.value)
+        seen = Wording.of(self._case, field.value, field)
         phrase = f" {' '.join(seen.words)} "
         return any(
             phrase in f" {' '.join(clause.words)} ".replace("'s ", " ").replace(f"{phrase[:-1]}s ", phrase)

@@ -35,8 +35,9 @@ class Wording:
     values: list[Value]
 
     @staticmethod
-    def of(case: Case, text: str) -> "Wording":
-        return _wording(text, case.conventions)
+    def of(case: Case, text: str, node: Node | None = None) -> "Wording":
+        """`node` is where a text that is not the claim's stands."""
+        return _wording(text, case.conventions_of(node) if node else case.conventions)
 
     def around_last_value(self) -> tuple[list[str], list[str]]:
         at = len(self.words) - 1 - self.words[::-1].index(VALUE)

@@ -1,0 +1,166 @@
+"""Tells which language a text is in, by its ordinary words: names, quotations and code have no say."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import pycld2
+
+from sayso.text.words import FUNCTION_WORDS, UNSPACED
+
+ENGLISH = "en"
+
+_SAMPLE = 3_000
+_NOT_PROSE = re.compile(
+    r'`[^`]{1,300}`|"[^"]{1,300}"|[“„][^“”]{1,300}[“”]|«[^»]{1,300}»|(?<!\w)[\'‘][^\'’]{1,300}[\'’](?!\w)'
+    r"|(?<![!-~])(?=[!-~]{0,80}?(?:[0-9_/@=\\]|\w\.\w))[!-~]++"
+)
+_LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])++"
+_WORD = re.compile(rf"[{UNSPACED}]++|{_LETTERS}(?:['’]{_LETTERS})?")
+_KANA, _HAN = re.compile("[\u3041-\u30fa]"), re.compile("[\u3400-\u9fff]")
+_ENOUGH_WORDS = 5
+"""Fewer say too little to set a sentence apart from those around it."""
+_ENOUGH_HAN = 12
+"""Japanese does not go on for this long without kana."""
+_LARGE_SHARE = 35
+_WIDESPREAD = (ENGLISH, "de", "es", "fr", "pt")
+"""A handful of keys and codes often looks like some rarer language, and seldom like one of these."""
+_NO_LANGUAGE = ("un", "xx", "zzp", "zzb", "zze", "zzh", "tlh")
+_CURRENT_CODES = {"iw": "he", "jw": "jv"}
+
+
+@dataclass(frozen=True)
+class _Prose:
+    words: tuple[str, ...]
+    ordinary: tuple[str, ...]
+    """Less those that may be names."""
+
+    @property
+    def other_script(self) -> str:
+        """Its words that are not in Latin letters, if they are more than a name or two."""
+        other = [word for word in self.words if not _is_latin(word)]
+        latin = (word for word in self.ordinary if _is_latin(word))
+        return " ".join(other) if other and 3 * sum(map(len, other)) > sum(map(len, latin)) else ""
+
+
+def language_of(*texts: str) -> str | None:
+    """The ISO 639 code of the language that the texts are in, or `None` if they say too little."""
+    prose = _pooled(texts)
+    if other := prose.other_script:
+        return _of_script(other)
+    found = _identified(prose.ordinary)
+    if found in (None, ENGLISH):
+        return found
+    # German nouns look like names, and help to tell it from its neighbours.
+    closer = _identified(prose.words)
+    return found if closer in (None, ENGLISH) else closer
+
+
+def language_in(sentence: str, answer: Sequence[str] = (), question: str | None = None) -> str:
+    """A sentence's language. A short one has that of the rest of its `answer`, or else of the question."""
+    own, prose = language_of(sentence), _prose(sentence[:_SAMPLE])
+    is_long = len(prose.ordinary) >= _ENOUGH_WORDS
+    if own == ENGLISH and is_long:
+        return own
+    around = language_of(sentence, *answer) if answer else own
+    asked = language_of(question or "")
+    if own and prose.other_script:
+        may_be_japanese = own == "zh" and len(_HAN.findall(sentence)) < _ENOUGH_HAN
+        return "ja" if may_be_japanese and "ja" in (around, asked) else own
+    if own and is_long and around in (None, ENGLISH):
+        return own
+    if around and len(_pooled([sentence, *answer]).ordinary) >= _ENOUGH_WORDS:
+        return around
+    return asked or around or _likeliest(prose) or ENGLISH
+
+
+def language_of_record(keys: Iterable[str], values: Sequence[str]) -> str | None:
+    """Keys are English by habit, so English ones count only where the values do not say."""
+    prose, named = _pooled(values), _pooled(keys)
+    both = _Prose(prose.words + named.words, prose.ordinary + named.ordinary)
+    other = prose.other_script or named.other_script
+    if other and (both.other_script or len(other) >= _ENOUGH_HAN):
+        return _of_script(" ".join(word for word in both.words if not _is_latin(word)))
+    by_keys = _identified(named.words) if len(named.words) >= _ENOUGH_WORDS else None
+    found = by_keys if by_keys in _WIDESPREAD[1:] else None
+    for each in (prose, both):
+        distinct = list(dict.fromkeys(word.lower() for word in each.ordinary))
+        if len(distinct) >= _ENOUGH_WORDS and not found:
+            found = _identified(distinct, _LARGE_SHARE)
+            is_plain = sum(not word.isascii() for word in distinct) < 2
+            if found not in _WIDESPREAD and is_plain and not _has_sentences(values):
+                found = None
+    closer = _identified(both.words, _LARGE_SHARE) if found not in (None, ENGLISH) else None
+    return found if closer in (None, ENGLISH) else closer
+
+
+def _has_sentences(texts: Sequence[str]) -> bool:
+    lengths = (len(_prose(text[:_SAMPLE]).ordinary) for text in texts)
+    return sum(length for length in lengths if length >= _ENOUGH_WORDS) >= 2 * _ENOUGH_WORDS
+
+
+def _pooled(texts: Iterable[str]) -> _Prose:
+    words: list[str] = []
+    ordinary: list[str] = []
+    room = _SAMPLE
+    for text in texts:
+        prose = _prose(text[:room])
+        words += prose.words
+        ordinary += prose.ordinary
+        if (room := room - len(text)) <= 0:
+            break
+    return _Prose(tuple(words), tuple(ordinary))
+
+
+@lru_cache(maxsize=512)
+def _prose(text: str) -> _Prose:
+    words = _WORD.findall(_NOT_PROSE.sub(" ", text)) or _WORD.findall(text if " " in text else "")
+    ordinary = [word for word in words if word == word.lower()]
+    # The first word has a capital anyway, but a long one before another is the start of a name.
+    if words and words[0].istitle() and (len(words[0]) <= 3 or not "".join(words[1:2])[:1].isupper()):
+        ordinary.insert(0, words[0])
+    return _Prose(tuple(words), tuple(ordinary))
+
+
+def _is_latin(word: str) -> bool:
+    """A lone Greek letter is a symbol."""
+    name = "LATIN" if word[0].isascii() else unicodedata.name(word[0], "")
+    return name.startswith(("LATIN", "MICRO", "FULLWIDTH", "FEMININE", "MASCULINE")) or (
+        name.startswith("GREEK") and len(word) <= 2
+    )
+
+
+def _of_script(text: str) -> str:
+    if _KANA.search(text):
+        return "ja"
+    found = _identified([text], or_guess=True)
+    if _HAN.search(text) and found != "ko":
+        return "zh"
+    return found if found and found != ENGLISH else "und"
+
+
+def _likeliest(prose: _Prose) -> str | None:
+    """With nothing else to go on. Words such as "the" make it English, and a rare language is less likely."""
+    lowered = [word for word in prose.ordinary if word.islower()]
+    if not lowered or sum(word.lower() in FUNCTION_WORDS for word in prose.ordinary) * 2 > len(
+        prose.ordinary
+    ):
+        return None
+    guesses = [_identified(words, or_guess=True) for words in (prose.ordinary, lowered, prose.words)]
+    if widespread := [guess for guess in guesses if guess in _WIDESPREAD[1:]]:
+        return widespread[0]
+    return guesses[0] if guesses[0] == guesses[2] and len(prose.ordinary) >= 3 else None
+
+
+def _identified(words: Sequence[str], share: int = 50, *, or_guess: bool = False) -> str | None:
+    """Another language comes before English if it has this share of the text, in per cent."""
+    _, _, found = pycld2.detect(" ".join(words), isPlainText=True, bestEffort=or_guess)
+    codes = [
+        code.partition("-")[0]
+        for at, (_, code, percent, _) in enumerate(found)
+        if code.partition("-")[0] not in _NO_LANGUAGE and (percent >= share or (not at and code == ENGLISH))
+    ]
+    code = min(codes, key=lambda each: each == ENGLISH, default=None)
+    return _CURRENT_CODES.get(code or "", code)

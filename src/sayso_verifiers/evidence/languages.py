@@ -1,0 +1,50 @@
+"""Which language a piece of evidence is in, and how to read its values."""
+
+import re
+from dataclasses import replace
+from itertools import islice
+
+from sayso.text.languages import ENGLISH, language_of_record
+from sayso_verifiers.evidence.nodes import Node
+from sayso_verifiers.values import Conventions, Value, read_values
+
+_SAMPLED_NODES = 80
+_SAMPLED_CHARACTERS = 1_200
+_PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+
+
+def language_of_tree(root: Node) -> str | None:
+    """Judged from its beginning. `None` where that is only names, codes and figures."""
+    keys: dict[str, None] = {}
+    values: dict[str, None] = {}
+    room = _SAMPLED_CHARACTERS
+    for node in islice(root.walk(), _SAMPLED_NODES):
+        keys[node.key.replace("_", " ")] = None
+        if node.has_text and node.value not in values and not _PLAIN_NUMBER.fullmatch(node.value):
+            values[node.value] = None
+            if (room := room - len(node.value)) < 0:
+                break
+    return language_of_record(keys, list(values))
+
+
+def is_foreign(language: str | None) -> bool:
+    return language not in (None, ENGLISH)
+
+
+def values_in(text: str, conventions: Conventions, language: str | None, beside: str | None) -> list[Value]:
+    """The values of a line of evidence in `language`, where the claim is in the language `beside`."""
+    if _PLAIN_NUMBER.fullmatch(text) and is_foreign(language):
+        # Data keeps its decimal point in any country, and a cell of a table may not.
+        return read_values(text)
+    if is_foreign(language):
+        return read_values(text, conventions.in_language(language))
+    values = read_values(text, conventions)
+    if not is_foreign(beside) or text.isdigit() or (language == ENGLISH and text.isascii()):
+        return values
+    # Data that is too terse to show its language may be in the claim's, but its separators stay in doubt.
+    other = read_values(text, replace(conventions, language=beside))
+    return other if _covered(other) > _covered(values) else values
+
+
+def _covered(values: list[Value]) -> int:
+    return sum(value.end - value.start for value in values)
