@@ -1,5 +1,14 @@
+class NoGlossary:
+    words_of = staticmethod(list)
+
+    def nearest(self, words, among, most):
+        return [[] for _ in words]
+
+
 class FakeModel:
     """Gives every pair one judgement, or what a function makes of it. A word is a token."""
+
+    glossary = NoGlossary()
 
     def __init__(self, judgement, max_tokens=500):
         self.judgement, self.max_tokens, self.pairs = judgement, max_tokens, []

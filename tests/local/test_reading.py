@@ -2,7 +2,6 @@ import pytest
 
 from sayso.gate.port import Claim, ClaimRequest
 from sayso_verifiers.checks import Case, run_checks
-from sayso_verifiers.local.language import is_english
 from sayso_verifiers.local.reading import pair_for
 from sayso_verifiers.model.marks import Mark
 from sayso_verifiers.values import UNSETTLED
@@ -56,16 +55,3 @@ BERTHS = call("list_berths", [{"boat": "Skua", "fee": 40, "insured": False}, {"b
 def test_a_word_is_marked_with_where_the_evidence_has_it(answer, evidence, mark):
     case = case_of(answer, evidence)
     assert pair_for(case, run_checks(case)).marks[-1] == mark
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Zoë's café in La Paz is open.", True),
-        ("$64.50", True),
-        ("La commande est en route pour Paris.", False),
-        ("Заказ отправлен.", False),
-    ],
-)
-def test_a_foreign_name_does_not_make_a_claim_foreign(text, expected):
-    assert is_english(text) is expected

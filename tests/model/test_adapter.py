@@ -118,3 +118,11 @@ def test_a_damaged_adapter_is_named(adapted):
     (adapted / ADAPTER).write_text("cut short")
     with pytest.raises(VerifierUnavailableError, match=f"its {ADAPTER} cannot be read"):
         load(adapted)
+
+
+def test_in_text_without_spaces_each_token_gets_the_mark_of_its_own_letters(folder):
+    encoder = TextEncoder(folder / "tokenizer.json")
+    length = len(encoder.encode_pair("", "x 是ab的"))
+    spread = encoder.spread([Mark.ABSENT, Mark.SHOWN, Mark.DENIED], "x 是ab的", length)
+    assert spread[-5:] == [Mark.ABSENT, Mark.SHOWN, Mark.SHOWN, Mark.DENIED, Mark.PLAIN]
+    assert set(spread[:-6]) == {Mark.CONTEXT}

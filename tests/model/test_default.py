@@ -86,3 +86,10 @@ def test_a_fingerprint_follows_the_code_of_the_graph_but_not_its_line_endings(tm
     assert ModelChoice().fingerprint == first
     code.write_bytes(code.read_bytes().replace(b"Gelu", b"Relu"))
     assert ModelChoice().fingerprint != first
+
+
+def test_the_second_model_takes_only_an_adapter_of_its_own_name(folder, monkeypatch):
+    monkeypatch.setenv("SAYSO_MULTILINGUAL_MODEL", str(write_tiny_adapter(folder)))
+    assert not ModelChoice(multilingual=True).load().is_adapted
+    (folder / ADAPTER).rename(folder / "multilingual.safetensors")
+    assert ModelChoice(multilingual=True).load().is_adapted

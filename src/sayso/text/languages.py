@@ -22,8 +22,9 @@ _WORD = re.compile(rf"[{UNSPACED}]++|{_LETTERS}(?:['’]{_LETTERS})?")
 _KANA, _HAN = re.compile("[\u3041-\u30fa]"), re.compile("[\u3400-\u9fff]")
 _ENOUGH_WORDS = 5
 """Fewer say too little to set a sentence apart from those around it."""
-_ENOUGH_HAN = 12
-"""Japanese does not go on for this long without kana."""
+_LONGEST_NAME = 12
+"""In letters of another script."""
+_ONLY_ENGLISH = FUNCTION_WORDS - frozenset("a i s me no do as on in an am so was will her has per via also mine".split())  # noqa: SIM905
 _LARGE_SHARE = 35
 _WIDESPREAD = (ENGLISH, "de", "es", "fr", "pt")
 """A handful of keys and codes often looks like some rarer language, and seldom like one of these."""
@@ -41,8 +42,15 @@ class _Prose:
     def other_script(self) -> str:
         """Its words that are not in Latin letters, if they are more than a name or two."""
         other = [word for word in self.words if not _is_latin(word)]
+        letters = sum(map(len, other))
+        if not other or (letters <= _LONGEST_NAME and _is_latin(self.words[0]) and self.has_english_grammar):
+            return ""
         latin = (word for word in self.ordinary if _is_latin(word))
-        return " ".join(other) if other and 3 * sum(map(len, other)) > sum(map(len, latin)) else ""
+        return " ".join(other) if 3 * letters > sum(map(len, latin)) else ""
+
+    @property
+    def has_english_grammar(self) -> bool:
+        return any(word.lower().partition("'")[0] in _ONLY_ENGLISH for word in self.ordinary)
 
 
 def language_of(*texts: str) -> str | None:
@@ -52,7 +60,8 @@ def language_of(*texts: str) -> str | None:
         return _of_script(other)
     found = _identified(prose.ordinary)
     if found in (None, ENGLISH):
-        return found
+        # The library leans to English where it knows few of the words.
+        return found if prose.has_english_grammar else None
     # German nouns look like names, and help to tell it from its neighbours.
     closer = _identified(prose.words)
     return found if closer in (None, ENGLISH) else closer
@@ -67,13 +76,15 @@ def language_in(sentence: str, answer: Sequence[str] = (), question: str | None 
     around = language_of(sentence, *answer) if answer else own
     asked = language_of(question or "")
     if own and prose.other_script:
-        may_be_japanese = own == "zh" and len(_HAN.findall(sentence)) < _ENOUGH_HAN
+        may_be_japanese = own == "zh" and _is_written_in(prose.other_script, "cp932")
         return "ja" if may_be_japanese and "ja" in (around, asked) else own
     if own and is_long and around in (None, ENGLISH):
         return own
+    if around in _WIDESPREAD[1:] and asked in _WIDESPREAD[1:] and around != asked:
+        return language_of(sentence, *answer[:3], question or "") or around
     if around and len(_pooled([sentence, *answer]).ordinary) >= _ENOUGH_WORDS:
         return around
-    return asked or around or _likeliest(prose) or ENGLISH
+    return asked or around or _likeliest(_pooled([sentence, *answer, question or ""])) or ENGLISH
 
 
 def language_of_record(keys: Iterable[str], values: Sequence[str]) -> str | None:
@@ -81,7 +92,7 @@ def language_of_record(keys: Iterable[str], values: Sequence[str]) -> str | None
     prose, named = _pooled(values), _pooled(keys)
     both = _Prose(prose.words + named.words, prose.ordinary + named.ordinary)
     other = prose.other_script or named.other_script
-    if other and (both.other_script or len(other) >= _ENOUGH_HAN):
+    if other and (both.other_script or len(other) > _LONGEST_NAME):
         return _of_script(" ".join(word for word in both.words if not _is_latin(word)))
     by_keys = _identified(named.words) if len(named.words) >= _ENOUGH_WORDS else None
     found = by_keys if by_keys in _WIDESPREAD[1:] else None
@@ -92,6 +103,10 @@ def language_of_record(keys: Iterable[str], values: Sequence[str]) -> str | None
             is_plain = sum(not word.isascii() for word in distinct) < 2
             if found not in _WIDESPREAD and is_plain and not _has_sentences(values):
                 found = None
+    if not found and len(set(both.words)) >= 2 * _ENOUGH_WORDS and not both.has_english_grammar:
+        # A German table is nearly all nouns.
+        by_all = _identified(list(dict.fromkeys(both.words)))
+        found = by_all if by_all in _WIDESPREAD[1:] else None
     closer = _identified(both.words, _LARGE_SHARE) if found not in (None, ENGLISH) else None
     return found if closer in (None, ENGLISH) else closer
 
@@ -137,16 +152,20 @@ def _of_script(text: str) -> str:
         return "ja"
     found = _identified([text], or_guess=True)
     if _HAN.search(text) and found != "ko":
-        return "zh"
+        is_chinese = any(_is_written_in(text, code) for code in ("gb2312", "big5"))
+        return "ja" if not is_chinese and _is_written_in(text, "cp932") else "zh"
     return found if found and found != ENGLISH else "und"
+
+
+def _is_written_in(text: str, encoding: str) -> bool:
+    """A country's own encoding has the characters that its language uses, and few others."""
+    return b"?" not in "".join(_HAN.findall(text)).encode(encoding, "replace")
 
 
 def _likeliest(prose: _Prose) -> str | None:
     """With nothing else to go on. Words such as "the" make it English, and a rare language is less likely."""
     lowered = [word for word in prose.ordinary if word.islower()]
-    if not lowered or sum(word.lower() in FUNCTION_WORDS for word in prose.ordinary) * 2 > len(
-        prose.ordinary
-    ):
+    if not lowered or prose.has_english_grammar:
         return None
     guesses = [_identified(words, or_guess=True) for words in (prose.ordinary, lowered, prose.words)]
     if widespread := [guess for guess in guesses if guess in _WIDESPREAD[1:]]:

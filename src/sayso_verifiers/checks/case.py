@@ -73,6 +73,8 @@ class Case:
         self.stated = read_values(claim.text, self.conventions)
         self.glosses: dict[str, float] = {}
         """Terms of the evidence that may translate the claim's words, and how likely each is to."""
+        self.wider = 1.0
+        """How much more than usual is picked."""
         self.choose_evidence()
         read = (self.library.sources[number] for number in self.picked.sources)
         self.is_multilingual = is_foreign(self.language) or any(
@@ -80,12 +82,12 @@ class Case:
         )
         """Whether it or the evidence that it would be read with is not in English."""
 
-    def choose_evidence(self, scale: float = 1) -> None:
+    def choose_evidence(self) -> None:
         values = self.stated if is_foreign(self.language) else None
         self.ranking = rank(
             self.library, self.claim, self.question, self.sources, values=values, glosses=self.glosses
         )
-        self.picked = pick(self.library, self.sources, [self.ranking], scale=scale)
+        self.picked = pick(self.library, self.sources, [self.ranking], wider=self.wider)
         self.nodes = list(dict.fromkeys([*self.ranking.nodes, *self.picked.nodes]))
         """The evidence that bears on the claim, the closest first."""
         if values is not None:

@@ -13,6 +13,7 @@ from sayso_verifiers.evidence.writing import spoken
 from sayso_verifiers.values import Quantity, Value, compare
 
 _CLAUSE_END = re.compile(r"[,;] (?:and |but |while )?|\(|\)| (?:and|but|while|than|vs\.?|against) ")
+_SHORT_WORD = re.compile("[a-z]{1,4}|[\u3040-\u309f]")
 _OTHER_CLAUSE, _HEADING, _SAME_RECORD = 0.3, 0.5, 0.8
 _LEAD = 1.5
 """How much better another place must fit than the value's own, unless it is the same field."""
@@ -22,6 +23,8 @@ Weights = dict[str, float]
 
 
 def check(case: Case) -> Iterator[Working]:
+    if case.crosses:
+        return  # The words that say whose value it is are in another language.
     places = [node for node in case.nodes if node.has_text and case.is_shown(node)][:_MOST_PLACES]
     for stated, found in list(case.found.items())[:12]:
         if not found or not case.is_shown(found.node) or (isinstance(stated, Quantity) and stated.worded):
@@ -57,6 +60,9 @@ def _pointers(case: Case, stated: Value) -> Weights:
     shares = dict.fromkeys(terms_of(text[:start]), _OTHER_CLAUSE)
     shares |= dict.fromkeys(terms_of(" ".join(case.claim.headings[-1:])), _HEADING)
     shares |= dict.fromkeys(terms_of(f"{text[start : stated.start]} {text[stated.end : end]}"), 1.0)
+    if is_foreign(case.language):
+        # Its function words are not known, but most are short.
+        shares = {term: share for term, share in shares.items() if not _SHORT_WORD.fullmatch(term)}
     own = terms_of(case.written(stated)) | value_terms(stated)
     return {
         term: share * case.library.rarity(term)

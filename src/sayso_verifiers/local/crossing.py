@@ -17,10 +17,12 @@ if TYPE_CHECKING:
 
 MOST_WORDS = 10_000
 """The distinct words of the evidence that are looked at, from its last source backwards."""
-_NEAREST = 4
+_WIDER = 1.5
+"""Guessed translations and unstemmed words rank lines less well, so more lines are read."""
+_NEAREST = 2
 _CHANCE, _SURE = 0.09, 0.25
 """The cosine of words that have nothing to do with each other, and of a good translation."""
-_OWN, _HEADING, _QUESTION = 0.8, 0.5, 0.3
+_OWN, _HEADING, _QUESTION = 1.0, 0.5, 0.3
 _WORD = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|[\uac00-\ud7af]{{2,}}|[^\W\d_{UNSPACED}]{{3,30}}")
 
 
@@ -39,8 +41,8 @@ def pick_across(case: Case, glossary: "Glossary") -> None:
                 terms = list(filter(is_word, terms_of(word)))
                 weight = share * min((cosine - _CHANCE) / (_SURE - _CHANCE), 1) / max(len(terms), 1)
                 case.glosses |= {term: weight for term in terms if weight > case.glosses.get(term, 0)}
-    if case.glosses:
-        case.choose_evidence()
+    case.wider = _WIDER
+    case.choose_evidence()
 
 
 @lru_cache(maxsize=2)

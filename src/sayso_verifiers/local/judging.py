@@ -54,7 +54,7 @@ class Judge:
             if self._fits(pair):
                 return Asked(case, workings, pair)
             if scale:
-                picked = pick(case.library, case.sources, [case.ranking], scale=scale)
+                picked = pick(case.library, case.sources, [case.ranking], scale=scale, wider=case.wider)
         return abstention(case.claim, "the claim and its closest evidence are too long to read whole")
 
     def reply(self, asked: Asked, judgement: Judgement) -> ClaimFinding | ClaimExemption:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sayso.gate.port import Claim, ClaimRequest
+from sayso.text.words import pieces
 from sayso_verifiers.checks import Case, run_checks
 from sayso_verifiers.evidence.picking import Picked, pick
 from sayso_verifiers.evidence.writing import write_premise
@@ -17,6 +18,7 @@ from sayso_verifiers.values import UNSETTLED
 _FIGURE = re.compile(r"[1-9][\d,.:]*[1-9]|[1-9][\d,]{2}")
 """More exact than a reader could guess."""
 _CLAIMS_TO_A_PICKED_PREMISE = 6
+_CLAIMS_TO_A_WIDER_PREMISE = 4
 _ROOM_FOR_EACH_FURTHER_CLAIM = 0.08
 
 
@@ -70,10 +72,11 @@ def groups_of(
         else:
             by_sources.setdefault(frozenset(first.sources), []).extend(members)
     for members in by_sources.values():
-        for start in range(0, len(members), _CLAIMS_TO_A_PICKED_PREMISE):
-            pooled = members[start : start + _CLAIMS_TO_A_PICKED_PREMISE]
+        most = _CLAIMS_TO_A_PICKED_PREMISE if members[0][1].wider == 1 else _CLAIMS_TO_A_WIDER_PREMISE
+        for start in range(0, len(members), most):
+            pooled = members[start : start + most]
             first, rankings = pooled[0][1], [case.ranking for _, case in pooled]
-            wider = 1 + _ROOM_FOR_EACH_FURTHER_CLAIM * (len(pooled) - 1)
+            wider = max(first.wider, 1 + _ROOM_FOR_EACH_FURTHER_CLAIM * (len(pooled) - 1))
             yield from _group(pick(first.library, first.sources, rankings, wider=wider), pooled)
 
 
@@ -90,8 +93,8 @@ def _group(picked: Picked, members: list[_Member]) -> Iterator[Group]:
 
 
 def _has_unshown_figure(example: Example) -> bool:
-    marked = zip(reversed(example.marks), reversed(example.hypothesis.split()), strict=False)
-    return any(mark == Mark.VALUE_ABSENT and _FIGURE.search(word) for mark, word in marked)
+    marked = zip(reversed(example.marks), reversed([*pieces(example.hypothesis)]), strict=False)
+    return any(mark == Mark.VALUE_ABSENT and _FIGURE.search(word[0]) for mark, word in marked)
 
 
 def _example(labelled: Labelled, case: Case) -> Example:

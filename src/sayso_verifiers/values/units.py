@@ -144,6 +144,7 @@ _CURRENCY_NAMES = {
     "THB": "baht",
     "PLN": "zloty*",
     "ZAR": "rand",
+    "元": "",
     "kr": "krona kronor krone kroner",
     "cent": "cent* ¢ pence",
 }
@@ -152,6 +153,7 @@ _CURRENCY_NAMES = {
 _FAMILIES = {
     "$": {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP"},
     "¥": {"JPY", "CNY"},
+    "元": {"CNY", "TWD", "HKD", "¥"},
     "kr": {"SEK", "NOK", "DKK", "ISK"},
     "°": {"°C", "°F"},
 }

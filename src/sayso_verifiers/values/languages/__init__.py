@@ -31,8 +31,10 @@ def read_in_language(
         value = replace(value, start=start, end=end)
         if isinstance(value, Quantity):
             value = replace(value, worded=not any(map(str.isdecimal, written)))
+            if value.unit == "CNY" and written.endswith(("元", "块")) and "民" not in written:
+                value = replace(value, unit="元")
             if conventions.either_mark and (other := with_other_mark(value, written, conventions)):
-                value = other
+                value = _thousands_first(other)
         values.append(value)
     return values
 
@@ -44,6 +46,13 @@ def with_other_mark(value: Quantity, written: str, conventions: Conventions) -> 
         return None
     was_decimal = (found[1] == ",") == bool(conventions.decimal_comma)
     return replace(value, alternative=value.amount.scaleb(3 if was_decimal else -3))
+
+
+def _thousands_first(value: Quantity) -> Quantity:
+    """Three decimals are rare in any country."""
+    if value.alternative is None or abs(value.alternative) < abs(value.amount):
+        return value
+    return replace(value, amount=value.alternative, alternative=value.amount, step=value.step.scaleb(3))
 
 
 def other_kind(value: Value, written: str) -> Value | None:

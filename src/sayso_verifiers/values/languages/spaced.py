@@ -19,6 +19,11 @@ _EARLIEST_LIKELY_HOUR = 6
 
 def rules_for(words: Vocabulary) -> Iterator[Rule]:
     yield from _dates(words)
+    hour = any_of(word for word, number in words.numbers.items() if 0 < number <= 12)
+    yield rule(
+        rf"{_START}{words.pattern('half_before')} (?:(?P<word>{hour})|(?P<digits>1?\d)){_END}",
+        lambda found: f"{int(found['digits'] or words.numbers.get(folded(found['word']), 1)) - 1 or 12}:30",
+    )
     yield from _number_words(words)
     yield from _times(words)
     yield from _figures(words)
@@ -48,13 +53,11 @@ def _dates(words: Vocabulary) -> Iterator[Rule]:
     # In quotes, the reader takes "May" and "March" for months wherever they stand.
     alone = rf"(?<!\d ){_START}(?P<name>{any_of(words.months)}){_END}(?! \d)"
     yield rule(alone, lambda found: f'"{month(found)}"' if _is_a_month(found, words) else None)
-    yield rule(
-        rf"{_START}{words.pattern('on')}\s(?P<it>(?P<day>[0-3]?\d)(?:/(?=[01]?\d(?![\d/]))|\.(?=[01]?\d\.(?!\d)))"
-        r"(?P<month>[01]?\d))",
-        lambda found: (
-            f"{found['day']} {MONTHS[int(found['month']) - 1]}" if 0 < int(found["month"]) <= 12 else None
-        ),
-    )
+    cue = words.pattern("on")
+    yield rule(rf"{_START}{cue}\s(?P<it>(?P<day>[0-3]?\d)/(?P<month>[01]?\d))(?![\d/])", _day_and_month)
+    if "." in words.locale.date_formats["short"].pattern:
+        yield rule(rf"{_START}{cue}\s(?P<it>(?P<day>[0-3]?\d)\.(?P<month>[01]?\d))\.(?!\d)", _day_and_month)
+        yield rule(rf"{_OWN_NUMBER}(?P<it>(?P<day>[0-3]\d)\.(?P<month>[01]\d))\.(?!\d)", _day_and_month)
     weekdays = words.short_weekdays | words.weekdays
 
     def weekday(found: re.Match[str]) -> str:
@@ -64,6 +67,11 @@ def _dates(words: Vocabulary) -> Iterator[Rule]:
     yield rule(rf"{_START}(?P<it>(?P<name>{short})){joint}(?={short}{_END})", weekday)
     yield rule(rf"(?-i:[a-z]day){joint}(?P<it>(?P<name>{short}))(?![\w-])", weekday)
     yield rule(rf"{_START}(?P<name>{any_of(words.weekdays)})s?{_END}", weekday)
+
+
+def _day_and_month(found: re.Match[str]) -> str | None:
+    month = int(found["month"])
+    return f'"{found["day"]} {MONTHS[month - 1]}"' if 0 < month <= 12 else None
 
 
 def _is_a_month(found: re.Match[str], words: Vocabulary) -> bool:

@@ -12,6 +12,8 @@ LANGUAGES = ("zh", "ja", "ko")
 
 _NUMERALS = "〇零一二两兩三四五六七八九十百千万萬亿億"
 _SIMPLIFIED = str.maketrans("兩萬億", "两万亿")
+_FORMAL = "壱壹弐貳贰参參叁肆伍陸陆柒捌玖拾佰仟"
+_EVERYDAY = str.maketrans(_FORMAL, "一一二二二三三三四五六六七八九十百千")
 _POWERS = {
     "百": 2,
     "백": 2,
@@ -38,6 +40,8 @@ _LETTERS = "\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef"
 def rules_for(words: Vocabulary) -> Iterator[Rule]:
     yield rule(r"(?<=\d)[，：／](?=\d)", lambda found: chr(ord(found[0]) - 0xFEE0))
     yield rule(rf"(?<![\d{_NUMERALS}]){words.pattern('idioms')}(?![钟鐘半\d])", BLANK)
+    # Contracts spell amounts in characters that are hard to alter.
+    yield rule(rf"[{_FORMAL}{_NUMERALS}]{{2,20}}(?=[円元圓])", lambda found: found[0].translate(_EVERYDAY))
     yield from _weekdays(words)
     yield from _numbers(words)
     yield from _dates(words)
@@ -56,7 +60,7 @@ def _weekdays(words: Vocabulary) -> Iterator[Rule]:
     # "每周三次" is three times a week.
     yield rule(rf"(?P<name>{any_of(name for name in days if len(name) > 1)})(?![次天个小])", weekday)
     yield rule(rf"(?<=[(（])(?P<name>{letter})(?=[)）・])", weekday)
-    yield rule(rf"(?<![\d{_NUMERALS}])(?P<name>{letter})(?=[~〜～・]{letter})", weekday)
+    yield rule(rf"(?<![\d{_NUMERALS}])(?P<name>{letter})(?=[~〜～・、](?:{letter}|\|[a-z]+day))", weekday)
     yield rule(rf"(?<=day\|[~〜～・])(?P<name>{letter})", weekday)
 
 
@@ -75,6 +79,7 @@ def _numbers(words: Vocabulary) -> Iterator[Rule]:
     yield rule(rf"百分之(?P<share>{_DIGITS})", lambda found: f"{found['share']}%")
     yield rule(rf"第(?:[{_NUMERALS}]+)", BLANK)
     yield rule(rf"(?<![\d{_NUMERALS}])(?<!\d )(?![百千万萬亿億]分){numerals}{part}(?={follows})", spelt)
+    yield rule(r"(?<!\d)(?P<whole>[一二两三四五六七八九][百千万][一二三四五六七八九十百千]{1,9})", spelt)
     yield rule(r"(?<!\d)(?P<whole>[〇零一二两三四五六七八九十]{1,5})(?=千[克米瓦])", spelt)
     yield rule(
         rf"(?<![\d.,])(?:{_DIGITS}[多余]?\s?{_SCALE}{{1,3}}{_NOT_A_SCALE}(?: (?=\d+[천백만]))?){{1,5}}"
@@ -170,6 +175,11 @@ def _units(words: Vocabulary) -> Iterator[Rule]:
         english = units.get(found["unit"].lower()) or BLANK
         return f" {english}{' and a half' * bool(found['half'])}{' or more' * bool(found['more'])}"
 
+    currencies = {word: unit for word, unit in units.items() if unit.isupper() and len(word) > 1}
+    yield rule(
+        rf"({any_of(word for word in currencies if not word.isascii())})\s?({_DIGITS}(?:e\d+)?)\s?元",
+        lambda found: f"{found[2]} {currencies[found[1].lower()]}",
+    )
     own = any_of(word for word in units if not word.isascii())
     yield rule(rf"(?<=\d)(?P<more>[多余])?\s?(?P<unit>{own})(?P<half>半)?", unit)
     yield rule(rf"(?<=\d)\s?(?:[~〜～]|{words.pattern('to')})\s?(?=\d)", "-")
