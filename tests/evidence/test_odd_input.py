@@ -8,6 +8,7 @@ import pytest
 
 from sayso.gate.port import Claim, ClaimRequest, Evidence
 from sayso_verifiers.local.judging import Judge
+from sayso_verifiers.local.routing import Router
 from sayso_verifiers.model import Judgement
 from sayso_verifiers.rules import RulesVerifier
 from tests.evidence.texts import MARKS, phrase, text
@@ -46,8 +47,9 @@ def assert_answered(results, texts):
     claims = tuple(Claim(str(at), each, tuple(item.id for item in evidence)) for at, each in enumerate(texts))
     request, rules = ClaimRequest(texts[0], claims, evidence), RulesVerifier()
     judgements = cycle([Judgement(1, 0), Judgement(0, 0, 1), Judgement(0, 0, 1)])
-    judge = Judge(FakeModel(lambda pair: next(judgements)), rules, 0.5, False)
-    for replies in (rules.check_claims(request)["claim_checks"], judge.check(request)):
+    judge = Judge(FakeModel(lambda pair: next(judgements)), 0.5, False)
+    router = Router(rules, judge, lambda: judge)
+    for replies in (rules.check_claims(request)["claim_checks"], router.check(request)):
         assert [reply["claim_id"] for reply in replies] == [claim.id for claim in claims]
         json.dumps(replies, allow_nan=False)
 

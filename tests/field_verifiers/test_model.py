@@ -60,10 +60,6 @@ def test_a_choice_or_an_answer_may_be_paraphrased():
     assert read("has_garden", False, "No outside space.").hypothesis == "It has no garden."
 
 
-def test_a_source_that_no_model_reads_is_an_abstention():
-    assert result(None, "capacity", 300, HALL) == "abstain"
-
-
 @pytest.mark.parametrize(
     ("text", "value", "note"),
     [

@@ -9,13 +9,14 @@ import pytest
 import sayso
 from sayso.compose import ComposeOptions
 from sayso.compose.notices import NOTICES
-from sayso.records import VerifierUnavailableError
+from sayso.records import VerifierUnavailableError, run_support_verifier
 from sayso.records.clock import places_to_wait
 from sayso_verifiers.checks import run_checks
 from sayso_verifiers.local import LocalVerifier, labels, verifier
 from sayso_verifiers.local.reading import pair_for
 from sayso_verifiers.model import Judgement
 from sayso_verifiers.model.marks import Mark
+from tests.field_verifiers.inputs import field_input
 from tests.local.fake_model import FakeModel
 from tests.runs import call, case_of, run_of
 
@@ -129,6 +130,27 @@ def test_a_question_may_repeat_a_figure_in_its_own_spelling_and_not_bring_one(mo
     models.second.judgement, bill = Judgement(0, 0, remark=1), call("get_bill", {"id": 7, "total": 1245.9})
     assert check("¿Quiere que le devolvamos los 1.245,90 € ahora?", bill).verdict == "PASS"
     assert check("¿Quiere que le devolvamos los 1.254,90 € ahora?", bill).verdict == "LOW_CONFID"
+
+
+INVOICES = [
+    "Rechnungsdatum: 04.09.2031\nGesamtbetrag: 2.520 €\nBitte überweisen Sie den Betrag sofort.",
+    "請求書\n発行日：令和13年9月4日\nご請求金額：２，５２０円\n下記の口座にお振り込みください。",
+]
+
+
+@pytest.mark.parametrize("invoice", INVOICES)
+@pytest.mark.parametrize(
+    ("name", "value", "other"), [("invoice_date", "2031-09-04", "2031-04-09"), ("total", 2520, 2.52)]
+)
+def test_a_field_is_read_in_its_sources_language(models, invoice, name, value, other):
+    results = [LocalVerifier().verify(field_input(name, each, invoice))["result"] for each in (value, other)]
+    assert (results, models.english.pairs) == (["supported", "not-addressed"], [])
+
+
+def test_a_field_whose_model_cannot_be_had_is_an_abstention(models):
+    models.second = None
+    record = run_support_verifier(LocalVerifier(), field_input("total", 2520, INVOICES[0]))
+    assert (record.result, models.english.pairs) == ("abstain", [])
 
 
 def marks(claim, evidence):

@@ -7,6 +7,7 @@ import sayso
 from sayso_verifiers.evidence.writing import write_premise
 from sayso_verifiers.local import LocalVerifier
 from sayso_verifiers.local.crossing import pick_across
+from sayso_verifiers.model.adapter import Adapter
 from sayso_verifiers.model.defaults import MULTILINGUAL
 from tests.runs import call, case_of, run_of
 
@@ -23,16 +24,31 @@ def local():
     return LocalVerifier()
 
 
+@pytest.mark.skipif(
+    not Adapter.read(MULTILINGUAL.adapter).tensors["flaw"].any(), reason="the adapter has not been trained"
+)
 @pytest.mark.parametrize(
     ("answer", "evidence", "true", "false"),
     [
         ("Votre train pour Nantes part le 12 juin 2031 à {}.", TICKET, "18 h 45", "16 h 45"),
-        ("充电宝必须{}。", "Power banks must be carried in the cabin and may not be checked in.", "随身携带", "托运"),
-        ("The museum is {} on Mondays.", "Das Museum ist montags geschlossen und sonst offen.", "closed", "open"),
+        (
+            "充电宝必须{}。",
+            "Power banks must be carried in the cabin and may not be checked in.",
+            "随身携带",
+            "托运",
+        ),
+        (
+            "The museum is {} on Mondays.",
+            "Das Museum ist montags geschlossen und sonst offen.",
+            "closed",
+            "open",
+        ),
     ],
 )
 def test_a_true_answer_passes_and_its_twin_does_not(local, answer, evidence, true, false):
-    verdicts = [sayso.check(run_of(answer.format(each), evidence), verifier=local).verdict for each in (true, false)]
+    verdicts = [
+        sayso.check(run_of(answer.format(each), evidence), verifier=local).verdict for each in (true, false)
+    ]
     assert verdicts[0] == "PASS" != verdicts[1]
 
 

@@ -39,7 +39,10 @@ def test_a_sentences_language(sentence, answer, question, language):
 @pytest.mark.parametrize(
     ("record", "is_foreign"),
     [
-        ({"status": "delayed", "note": "Das Paket wurde beim Nachbarn abgegeben, weil niemand da war."}, True),
+        (
+            {"status": "delayed", "note": "Das Paket wurde beim Nachbarn abgegeben, weil niemand da war."},
+            True,
+        ),
         ({"status": "発送済み", "note": "明日の午前中にお届けする予定です"}, True),
         ({"name": "田中太郎", "status": "shipped", "carrier": "by air", "warehouse": "north"}, False),
         ({"guest": "María José García López", "city": "Ciudad de México", "status": "confirmed"}, False),

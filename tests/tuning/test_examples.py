@@ -1,4 +1,5 @@
 from sayso_verifiers.local.judging import Judge
+from sayso_verifiers.local.routing import Router
 from sayso_verifiers.model import Judgement, Pair
 from sayso_verifiers.rules import RulesVerifier
 from sayso_verifiers.tuning.examples import Labelled, groups_of
@@ -11,7 +12,7 @@ def test_training_reads_what_checking_reads():
         "They come to $175. It is paid.", call("bill", {"paint": 40, "ladder": 135}), "How much?"
     )
     model = FakeModel(Judgement(1, 0))
-    Judge(model, RulesVerifier(), 0.5, False).check(request)
+    Router(RulesVerifier(), Judge(model, 0.5, False), None).check(request)
     [group] = groups_of(request, [Labelled(claim, ("entailment",)) for claim in request.claims])
     assert [
         Pair(group.premise, each.hypothesis, each.notes, each.marks) for each in group.examples

@@ -110,7 +110,8 @@ def test_a_locale_holds_for_its_own_language_alone():
     assert read_values("1.250", mexican.in_language("de"))[0].amount == 1250
 
 
-WORDS = "0 1 12 2031 3,5 1.250 : . - / h de mai Juni mil halb y media un 万 千 亿 年 月 日 時 点 半 分 十 折 İ ſ º ٣ ²"
+WORDS = """0 1 12 2031 3,5 1.250 : . - / h de mai Juni mil halb y media un
+    万 千 亿 年 月 日 時 点 半 分 十 折 İ ſ º ٣ ²"""
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

@@ -24,7 +24,8 @@ _ENOUGH_WORDS = 5
 """Fewer say too little to set a sentence apart from those around it."""
 _LONGEST_NAME = 12
 """In letters of another script."""
-_ONLY_ENGLISH = FUNCTION_WORDS - frozenset("a i s me no do as on in an am so was will her has per via also mine".split())  # noqa: SIM905
+_ALSO_FOREIGN = "a i s me no do as on in an am so was will her has per via also mine"
+_ONLY_ENGLISH = FUNCTION_WORDS - frozenset(_ALSO_FOREIGN.split())
 _LARGE_SHARE = 35
 _WIDESPREAD = (ENGLISH, "de", "es", "fr", "pt")
 """A handful of keys and codes often looks like some rarer language, and seldom like one of these."""
@@ -58,7 +59,7 @@ def language_of(*texts: str) -> str | None:
     prose = _pooled(texts)
     if other := prose.other_script:
         return _of_script(other)
-    found = _identified(prose.ordinary)
+    found = _identified(list(filter(_is_latin, prose.ordinary)))
     if found in (None, ENGLISH):
         # The library leans to English where it knows few of the words.
         return found if prose.has_english_grammar else None

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
-from typing import Any
 
 from sayso.gate.port import Claim, ClaimRequest, Verification
 from sayso.text.languages import ENGLISH, language_in
@@ -146,12 +145,6 @@ class Case:
 
     def conventions_of(self, node: Node) -> Conventions:
         return self._habits.in_language(self.source(node).language or self.language)
-
-    def own_words(self, name: str) -> Any:
-        """An entry of `words.toml` for the claim's language."""
-        from sayso_verifiers.values.languages.vocabulary import vocabulary_of
-
-        return vocabulary_of(self.language).own.get(name)
 
     def holding(self, terms: set[str]) -> Iterator[Node]:
         for term in sorted(terms):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.checks.columns import Column, columns, row_name
-from sayso_verifiers.evidence.languages import is_foreign
+from sayso_verifiers.evidence.languages import is_foreign, own_words
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.terms import is_word, terms_of
 
@@ -35,7 +35,7 @@ def _has_a_superlative(case: Case) -> bool:
     text = " ".join([*case.claim.headings[-1:], case.claim.text])
     if not is_foreign(case.language):
         return bool(_SUPERLATIVE.search(text))
-    pattern = case.own_words("superlative")
+    pattern = own_words(case.language, "superlative")
     return bool(pattern and re.search(pattern, text, re.IGNORECASE))
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.checks.findings import as_sentence, what_it_says
-from sayso_verifiers.evidence.languages import is_foreign
+from sayso_verifiers.evidence.languages import is_foreign, own_words
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.terms import terms_of, value_terms
 from sayso_verifiers.evidence.writing import spoken
@@ -74,7 +74,7 @@ def _pointers(case: Case, stated: Value) -> Weights:
 def _clause_end(case: Case) -> re.Pattern[str]:
     if not is_foreign(case.language):
         return _CLAUSE_END
-    return re.compile(rf"[,;] |[()，；、（）]| (?:{case.own_words('clauses') or '(?!)'}) ")
+    return re.compile(rf"[,;] |[()，；、（）]| (?:{own_words(case.language, 'clauses') or '(?!)'}) ")
 
 
 def _fit(node: Node, weights: Weights) -> float:

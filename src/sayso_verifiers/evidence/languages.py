@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from sayso.text.languages import ENGLISH, language_of_record
 from sayso_verifiers.evidence.nodes import Node
@@ -29,6 +30,13 @@ def language_of_tree(root: Node) -> str | None:
 
 def is_foreign(language: str | None) -> bool:
     return language not in (None, ENGLISH)
+
+
+def own_words(language: str, name: str) -> Any:
+    """An entry of `words.toml`, or `None`. English has none."""
+    from sayso_verifiers.values.languages.vocabulary import vocabulary_of
+
+    return vocabulary_of(language).own.get(name) if is_foreign(language) else None
 
 
 def values_in(text: str, conventions: Conventions, language: str | None, beside: str | None) -> list[Value]:

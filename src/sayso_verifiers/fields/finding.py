@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from sayso_verifiers.evidence.languages import is_foreign, own_words
 from sayso_verifiers.fields.items import item_regions
 from sayso_verifiers.fields.labels import Label
 from sayso_verifiers.fields.layout import Span
 from sayso_verifiers.fields.names import words_of
 from sayso_verifiers.fields.query import Place, Query, Result, is_within
-from sayso_verifiers.fields.source import Entry, Mention
+from sayso_verifiers.fields.source import Entry, Mention, Source
 from sayso_verifiers.fields.spelling import folded_words
 from sayso_verifiers.fields.strings import find_currency, find_string, is_choice
 from sayso_verifiers.fields.typed import comparable, find_typed, stated_values
@@ -140,9 +141,16 @@ def _is_plain(query: Query, named: Sequence[Mention | Entry]) -> bool:
     if firsts and min(firsts) >= 0 and max(firsts) > source.index_at(named[0].span[0]):
         return False
     if "is revised" not in source.derived:
-        source.derived["is revised"] = bool(_REVISION.search(source.text))
+        source.derived["is revised"] = _may_be_revised(source)
     holders = set.intersection(*(set(source.segments_with.get(word, ())) for word in query.name.words))
     return not source.derived["is revised"] and len(holders) <= len(named)
+
+
+def _may_be_revised(source: Source) -> bool:
+    if source.language and is_foreign(source.language):
+        own = own_words(source.language, "revision")
+        return not own or bool(re.search(own, source.text, re.IGNORECASE))
+    return bool(_REVISION.search(source.text))
 
 
 def _is_taken_up_again(query: Query, labelled: Mention | Entry, others: Sequence[Mention | Entry]) -> bool:

@@ -21,11 +21,11 @@ _MAX_OPEN_MEMBERS = 64
 class ModelFieldJudge:
     """Gives the rules' verdict where they have one, and asks a model about the rest.
 
-    `model_for` gives the model that reads a source's text, or `None` if there is none for its language.
+    `model_for` gives the model that reads a source's language, which is `None` if that does not show.
     The model never passes a number, date or name that the source does not hold.
     """
 
-    def __init__(self, model_for: Callable[[str], NliModel | None], locale: str | None = None) -> None:
+    def __init__(self, model_for: Callable[[str | None], NliModel], locale: str | None = None) -> None:
         self._model_for = model_for
         self._rules = RuleFieldJudge(locale)
 
@@ -46,9 +46,7 @@ class ModelFieldJudge:
         return "contradicted" if judgement.contradiction >= CONTRADICTION else "not-addressed"
 
     def _ask(self, query: Query, finding: Finding) -> Judgement | None:
-        model = self._model_for(query.source.text)
-        if model is None:
-            return None
+        model = self._model_for(query.source.language)
         read = pair_for(query, finding)
         for scale in _SCALES:
             pair = read._replace(premise=premise_for(query, [read.hypothesis], scale))

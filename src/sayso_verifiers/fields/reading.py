@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from sayso.gate.port import Claim, Evidence
-from sayso.text.words import stem
+from sayso.text.words import pieces, stem
+from sayso_verifiers.evidence.languages import is_foreign
 from sayso_verifiers.evidence.library import library_of
 from sayso_verifiers.evidence.picking import WHOLE, Picked
 from sayso_verifiers.evidence.ranking import rank
@@ -33,7 +34,9 @@ def pair_for(query: Query, finding: Finding) -> Pair:
     """The hypothesis, its notes and its marks. The premise comes from `premise_for`."""
     words = _answer(query) if isinstance(query.value, bool) else _statement(query, finding)
     hypothesis = " ".join(word for word, _ in words).rstrip(".") + "."
-    return Pair("", hypothesis, notes_for(query, finding), tuple(int(mark) for _, mark in words))
+    marked = zip(hypothesis.split(), words, strict=False)
+    marks = tuple(int(mark) for word, (_, mark) in marked for _ in pieces(word))
+    return Pair("", hypothesis, notes_for(query, finding), marks)
 
 
 def premise_for(query: Query, hypotheses: Sequence[str], scale: float = 1) -> str:
@@ -116,7 +119,9 @@ def _word_mark(query: Query, word: str) -> Mark:
     words = words_of(word)
     if not words:
         return Mark.PLAIN
-    return Mark.SHOWN if words <= query.source.segments_with.keys() else Mark.ABSENT
+    if words <= query.source.segments_with.keys():
+        return Mark.SHOWN
+    return Mark.PLAIN if is_foreign(query.source.language) else Mark.ABSENT
 
 
 def _value_mark(query: Query, finding: Finding, word: str) -> Mark:

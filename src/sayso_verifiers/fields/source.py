@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from sayso_verifiers.evidence.languages import is_foreign, language_of_tree
+from sayso_verifiers.evidence.reader import read_tree
 from sayso_verifiers.fields.columns import mark_columns
 from sayso_verifiers.fields.labels import NEXT_LABEL, Label, is_year, label_of
 from sayso_verifiers.fields.layout import Segment, Span, read_layout, with_plain_columns
@@ -36,6 +38,7 @@ _UNIT_NOTE = re.compile(r"[(（][^()（）]{1,24}[)）]|\w*_\w+")
 _ANNIVERSARY = re.compile(r"(?i)\s(?:year\s)?anniversary")
 _COLON = re.compile(r"(?<=[^\W\d]|[\"*.#)\s])[:：](?!//)[ \t*]*|(?<=[^\W\d]) ?# ?(?=\w)")
 _LONGEST_ENTRY = 2000
+_OPENING = 4_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +68,8 @@ class Source:
 
     def __init__(self, text: str, conventions: Conventions) -> None:
         self.text = with_plain_columns(text)
-        self.conventions = replace(infer_conventions(self.text, conventions), accounting=True)
+        self.language = language_of_tree(read_tree(text[:_OPENING]))
+        self.conventions = replace(_conventions(self.text, conventions, self.language), accounting=True)
         self.segments = read_layout(self.text, read_values(self.text, self.conventions))
         mark_columns(self.text, self.segments)
         self._starts = [segment.start for segment in self.segments]
@@ -136,6 +140,16 @@ class Source:
         if excepted and label.words & words_of(excepted[1]):
             return Mention(value, label)
         return Mention(value, label, _SCALES[note[note.lastindex or 0].lower()])
+
+
+def _conventions(text: str, given: Conventions, language: str | None) -> Conventions:
+    usual = given.in_language(language)
+    shown = infer_conventions(text, usual)
+    if is_foreign(language) and usual.decimal_comma not in (None, shown.decimal_comma):
+        # "14.30 Uhr" and "am 12.06." look like decimals, so both readings stay open.
+        return replace(shown, decimal_comma=None, either_mark=False)
+    is_settled = infer_conventions(text).decimal_comma is not None if usual.either_mark else False
+    return replace(shown, either_mark=False) if is_settled else shown
 
 
 _cache: OrderedDict[tuple[str, Conventions], Source] = OrderedDict()

@@ -6,7 +6,7 @@ from itertools import islice
 
 from sayso.text.words import pieces, unspaced_letters
 from sayso_verifiers.checks.case import Case, Working
-from sayso_verifiers.evidence.languages import is_foreign
+from sayso_verifiers.evidence.languages import is_foreign, own_words
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.terms import is_word, terms_of
 from sayso_verifiers.model.marks import Mark
@@ -45,7 +45,7 @@ def _in_any_language(case: Case, word: re.Match[str], mark: Mark, *, crosses: bo
         if _GRAMMATICAL.match(letters) or (crosses and mark in (Mark.ABSENT, Mark.ASKED)):
             return Mark.PLAIN
         return Mark.SIMILAR if mark == Mark.SHOWN and not _has_a_neighbour(case, word) else mark
-    is_name = letters[:1].isupper() and word.start() > 0 and not case.own_words("capitalises_nouns")
+    is_name = letters[:1].isupper() and word.start() > 0 and not own_words(case.language, "capitalises_nouns")
     if is_foreign(case.language) and len(letters) <= _LONGEST_FUNCTION_WORD and not is_name:
         return Mark.PLAIN
     if crosses and mark in (Mark.ABSENT, Mark.ASKED):

@@ -10,9 +10,9 @@ from sayso.calibration import read_calibration
 from sayso.gate.port import ClaimRequest, VerifierOutput
 from sayso.records import SupportInput, VerifierUnavailableError
 from sayso.records.errors import how_to_install
+from sayso_verifiers.evidence.languages import is_foreign
 from sayso_verifiers.local import labels
 from sayso_verifiers.local.judging import Judge
-from sayso_verifiers.local.language import is_english
 from sayso_verifiers.local.routing import Router
 from sayso_verifiers.model import ModelChoice, NliModel
 from sayso_verifiers.model.on_demand import OnDemand
@@ -114,6 +114,5 @@ class LocalVerifier:
 
         return ModelFieldJudge(self._model_for, self._locale)
 
-    def _model_for(self, source: str) -> NliModel | None:
-        """The model that reads the language of a field's source."""
-        return self._model if is_english(source[:2_000]) else None
+    def _model_for(self, language: str | None) -> NliModel:
+        return self._second.get() if is_foreign(language) else self._model
