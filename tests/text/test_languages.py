@@ -18,6 +18,8 @@ ENGLISH = ["Your order left the warehouse yesterday and will arrive on Friday."]
         ("Done!", SPANISH, None, "es"),
         ("Done!", ENGLISH, "¿Puedes cancelar mi pedido de ayer?", "en"),
         ("Plan: Pro; Total: 45", SPANISH, None, "es"),
+        ("kubectl -n ssa-test rollout status", ENGLISH, None, "en"),
+        ("La actualización no modificó ningún registro.", [], "Marca como pagada la factura.", "es"),
         ("$64.50", [], None, "en"),
         ("Zoë's café in La Paz is open.", [], None, "en"),
         ("Jon Adeyemi.", [], None, "en"),

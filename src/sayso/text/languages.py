@@ -74,6 +74,9 @@ def language_in(sentence: str, answer: Sequence[str] = (), question: str | None 
     is_long = len(prose.ordinary) >= _ENOUGH_WORDS
     if own == ENGLISH and is_long:
         return own
+    if sentence.isascii() and sentence[:1].islower() and own not in (None, *_WIDESPREAD):
+        # A command can look like any language.
+        return language_of(*answer) or language_of(question or "") or own or ENGLISH
     around = language_of(sentence, *answer) if answer else own
     asked = language_of(question or "")
     if own and prose.other_script:
@@ -171,7 +174,19 @@ def _likeliest(prose: _Prose) -> str | None:
     guesses = [_identified(words, or_guess=True) for words in (prose.ordinary, lowered, prose.words)]
     if widespread := [guess for guess in guesses if guess in _WIDESPREAD[1:]]:
         return widespread[0]
+    if len(set(lowered)) >= _ENOUGH_WORDS and sum(not word.isascii() for word in lowered) >= 2:
+        return _best_hinted(prose.ordinary)
     return guesses[0] if guesses[0] == guesses[2] and len(prose.ordinary) >= 3 else None
+
+
+def _best_hinted(words: Sequence[str]) -> str:
+    """For what is surely not English, though the library does not know it."""
+    text = " ".join(words)
+    hinted = (
+        (hint, pycld2.detect(text, isPlainText=True, bestEffort=True, hintLanguage=hint)[2][0])
+        for hint in _WIDESPREAD[1:]
+    )
+    return max(((score, hint) for hint, (_, code, _, score) in hinted if code == hint), default=(0, "und"))[1]
 
 
 def _identified(words: Sequence[str], share: int = 50, *, or_guess: bool = False) -> str | None:
