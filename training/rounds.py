@@ -18,13 +18,17 @@ class Round:
     scenarios: Share = (0, 0)
     drills: Share = (0, 0)
     """Scenario files named `drill-…`, each written for a kind of error."""
+    later_drills: Share = (0, 0)
+    """Those with a number, written for the errors that were left after `whole`."""
+    claims_a_step: int = 16
 
     def shares(self) -> dict[str, Share]:
         shares = dict.fromkeys(PUBLIC_TOKENS, self.public) | dict.fromkeys(
             TRAINED_TRANSCRIPTS, self.transcripts
         )
         for name in [*scenario_names(), "everyday"]:
-            shares[name] = self.drills if name.startswith("drill-") else self.scenarios
+            drills = self.later_drills if name[-1].isdigit() else self.drills
+            shares[name] = drills if name.startswith("drill-") else self.scenarios
         return {source: share for source, share in shares.items() if share[0] < share[1]}
 
 
@@ -39,5 +43,13 @@ ROUNDS = (
         transcripts=(0.42, 0.65),
         scenarios=(0.5, 1),
         drills=(0, 1),
+    ),
+    Round(
+        "focus",
+        (3e-4, 3e-4),
+        public=(0.55, 0.9),
+        transcripts=(0.65, 1.1),
+        scenarios=(1, 1.4),
+        claims_a_step=24,
     ),
 )

@@ -17,7 +17,7 @@ def groups_for(round: Round) -> list[Group]:
     for source, (start, end) in round.shares().items():
         groups = read_groups(source)
         random.Random(source).shuffle(groups)
-        chosen += (groups * 3)[int(start * len(groups)) : int(end * len(groups))]
+        chosen += (groups * 4)[int(start * len(groups)) : int(end * len(groups))]
     return chosen
 
 
@@ -29,7 +29,7 @@ def main() -> None:
         file = BUILD / round.name / "adapter.safetensors"
         if not file.is_file():
             file.parent.mkdir(parents=True, exist_ok=True)
-            schedule = Schedule(*round.rates, seed)
+            schedule = Schedule(*round.rates, seed, round.claims_a_step)
             state = file.with_name("state.pt")
             train(checkpoint, adapter, groups_for(round), schedule, state, _Log(round.name)).write(file)
             print(f"wrote {file}", flush=True)
