@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from training import field_rows
 from training.rows import PUBLIC_TOKENS, scenario_names
 from training.sources import TRAINED_TRANSCRIPTS
 
@@ -20,12 +21,14 @@ class Round:
     """Scenario files named `drill-…`, each written for a kind of error."""
     later_drills: Share = (0, 0)
     """Those with a number, written for the errors that were left after `whole`."""
+    fields: Share = (0, 0)
     claims_a_step: int = 16
 
     def shares(self) -> dict[str, Share]:
         shares = dict.fromkeys(PUBLIC_TOKENS, self.public) | dict.fromkeys(
             TRAINED_TRANSCRIPTS, self.transcripts
         )
+        shares |= dict.fromkeys(field_rows.SOURCES, self.fields)
         for name in [*scenario_names(), "everyday"]:
             drills = self.later_drills if name[-1].isdigit() else self.drills
             shares[name] = drills if name.startswith("drill-") else self.scenarios
@@ -50,6 +53,17 @@ ROUNDS = (
         public=(0.55, 0.9),
         transcripts=(0.65, 1.1),
         scenarios=(1, 1.4),
+        claims_a_step=24,
+    ),
+    Round(
+        "mend",
+        (3e-4, 1.5e-4),
+        public=(0.9, 1.15),
+        transcripts=(1.1, 1.45),
+        scenarios=(1.4, 1.8),
+        drills=(1, 1.6),
+        later_drills=(0, 1),
+        fields=(0, 1.3),
         claims_a_step=24,
     ),
 )

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from sayso.gate.port import ClaimRequest
 from sayso_verifiers.evidence.nodes import estimate_tokens
 from sayso_verifiers.tuning.examples import Example, Group, groups_of
-from training import sources
+from training import field_rows, sources
 from training.marked import Marked
 
 BUILD = sources.HERE.parent / "build" / "training"
@@ -103,8 +103,9 @@ def main() -> None:
         "everyday",
         *sources.TRAINED_TRANSCRIPTS,
         *PUBLIC_TOKENS,
+        *field_rows.SOURCES,
     ]:
-        groups = list(_groups(source))
+        groups = list(field_rows.groups(source) if source in field_rows.SOURCES else _groups(source))
         lines = "".join(json.dumps(asdict(group)) + "\n" for group in groups)
         (BUILD / "rows" / f"{source.replace('/', '-')}.jsonl").write_text(lines, encoding="utf-8")
         labels = Counter(each.labels[0] for group in groups for each in group.examples)
