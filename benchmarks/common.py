@@ -1,11 +1,9 @@
 """What the benchmarks share: where things are, and how a figure is set against its target."""
 
-import json
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-SHARED = ROOT.parent / "shared"
 SAYSO = str(Path(sys.executable).with_name("sayso"))
 PUBLIC_SETS = (
     "ragtruth-qa",
@@ -17,10 +15,6 @@ PUBLIC_SETS = (
     "factcheck-gpt",
     "infotabs",
 )
-
-
-def read_rows(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 class Targets:

@@ -9,7 +9,8 @@ import random
 import sys
 import time
 
-from benchmarks.common import ROOT, SHARED, Targets, read_rows
+from benchmarks import data
+from benchmarks.common import ROOT, Targets
 from sayso.api.fields import DEFAULT_FIELD_VERIFIERS, load_field_verifiers
 from sayso.records import run_support_verifier
 from sayso_verifiers.rules import RulesVerifier
@@ -82,9 +83,7 @@ def measure_accuracy(targets, name, verifiers, arguments):
 
 
 def measure_cases(targets, verifiers):
-    cases = [
-        case for name in ("fields", "field-layouts") for case in read_rows(SHARED / "cases" / f"{name}.jsonl")
-    ]
+    cases = [case for name in ("fields", "field-layouts") for case in data.rows(f"cases/{name}")]
     right = 0
     for case in cases:
         given = Field(case["field"], None, [], case["valueType"]).input(
@@ -111,6 +110,9 @@ def main():
     names = DEFAULT_FIELD_VERIFIERS[:1] if arguments.no_model else DEFAULT_FIELD_VERIFIERS
     targets, verifiers = Targets(), load_field_verifiers(names, model=arguments.model)
     for name in arguments.sets or SETS:
+        public = PUBLIC.get("receipts" if name == "speed" else name)
+        if public and not data.available(f"data/{public}"):
+            continue
         if name == "speed":
             measure_speed(targets)
         elif name == "cases":

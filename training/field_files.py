@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from benchmarks import data
 from sayso.formats.json_values import value_type_of
 from sayso.records import SupportInput
-from training.sources import SHARED, lines_of
 
 PUBLIC = {"receipts": "fields-sroie", "contracts": "fields-kleister-nda"}
 _FIELD = re.compile(r"(?P<name>[^\s:]+)(?::(?P<type>\w+))?(?: \((?P<description>.+?)\))? = (?P<values>.+)")
@@ -82,7 +82,7 @@ def _value(written: str) -> Any:
 def public_documents(name: str, *, fit: bool) -> Iterator[Document]:
     """Half of a public set. Receipts are split by company, and contracts by document."""
     by_text: dict[str, list[dict]] = {}
-    for row in lines_of(SHARED / "data" / f"{PUBLIC[name]}.jsonl"):
+    for row in data.rows(public) if data.available(public := f"data/{PUBLIC[name]}") else ():
         by_text.setdefault("\n".join(row["evidence"]), []).append(row)
     for text, rows in by_text.items():
         true = [row for row in rows if row["label"] == "supported"]

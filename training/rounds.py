@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from training import field_rows
-from training.rows import PUBLIC_TOKENS, scenario_names
+from training.rows import LANGUAGE_SOURCES, PUBLIC_TOKENS, scenario_names
 from training.sources import TRAINED_TRANSCRIPTS
 
 Share = tuple[float, float]
@@ -22,13 +22,16 @@ class Round:
     later_drills: Share = (0, 0)
     """Those with a number, written for the errors that were left after `whole`."""
     fields: Share = (0, 0)
+    languages: Share = (0, 0)
     claims_a_step: int = 16
 
     def shares(self) -> dict[str, Share]:
         shares = dict.fromkeys(PUBLIC_TOKENS, self.public) | dict.fromkeys(
             TRAINED_TRANSCRIPTS, self.transcripts
         )
-        shares |= dict.fromkeys(field_rows.SOURCES, self.fields)
+        shares |= dict.fromkeys(field_rows.SOURCES, self.fields) | dict.fromkeys(
+            LANGUAGE_SOURCES, self.languages
+        )
         for name in [*scenario_names(), "everyday"]:
             drills = self.later_drills if name[-1].isdigit() else self.drills
             shares[name] = drills if name.startswith("drill-") else self.scenarios
@@ -65,5 +68,24 @@ ROUNDS = (
         later_drills=(0, 1),
         fields=(0, 1.3),
         claims_a_step=24,
+    ),
+)
+MULTILINGUAL_ROUNDS = (
+    Round(
+        "languages-first",
+        (4e-4, 3e-4),
+        scenarios=(0, 0.1),
+        drills=(0, 0.3),
+        later_drills=(0, 0.2),
+        fields=(0, 0.25),
+        languages=(0, 0.6),
+    ),
+    Round(
+        "languages",
+        (3e-4, 0),
+        scenarios=(0.1, 0.15),
+        later_drills=(0.2, 0.35),
+        fields=(0.25, 0.45),
+        languages=(0.6, 1.8),
     ),
 )

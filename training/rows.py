@@ -9,6 +9,8 @@ from dataclasses import asdict
 
 from sayso.gate.port import ClaimRequest
 from sayso_verifiers.evidence.nodes import estimate_tokens
+from sayso_verifiers.model import ModelChoice
+from sayso_verifiers.model.glossary import Glossary
 from sayso_verifiers.tuning.examples import Example, Group, groups_of
 from training import field_rows, sources
 from training.marked import Marked
@@ -30,6 +32,7 @@ PUBLIC_TOKENS = {
 }
 """How much is sampled of each public set. Training time is in proportion to tokens."""
 TRANSCRIPT_TOKENS = 55_000
+LANGUAGE_SOURCES = tuple(f"languages/scenarios/{language}" for language in sources.TRAINED_LANGUAGES)
 
 
 def tokens(group: Group) -> int:
@@ -67,7 +70,8 @@ def _answers(source: str) -> tuple[list[Marked], float]:
     if source == "everyday":
         files = sorted((sources.HERE.parent / "benchmarks" / "cases").glob("fit*.jsonl"))
         return [answer for file in files for answer in sources.everyday_cases(file)], float("inf")
-    return list(sources.scenarios(sources.HERE / "scenarios" / f"{source}.txt")), float("inf")
+    folder = sources.HERE if source in LANGUAGE_SOURCES else sources.HERE / "scenarios"
+    return list(sources.scenarios(folder / f"{source}.txt")), float("inf")
 
 
 def _groups(source: str) -> Iterator[Group]:
@@ -76,6 +80,7 @@ def _groups(source: str) -> Iterator[Group]:
     for answer in answers:
         by_evidence.setdefault((answer.run.question, answer.run.evidence), []).append(answer)
     alike = list(by_evidence.values())
+    glossary = Glossary(ModelChoice(multilingual=True).checkpoint()) if source in LANGUAGE_SOURCES else None
     chance = random.Random(source)
     chance.shuffle(alike)
     for same in alike:
@@ -83,7 +88,8 @@ def _groups(source: str) -> Iterator[Group]:
         labelled = {
             (each.claim.headings, each.claim.text): each for answer in same for each in answer.labelled()
         }
-        groups = list(groups_of(ClaimRequest(run.question, (), run.evidence), list(labelled.values())))
+        request = ClaimRequest(run.question, (), run.evidence)
+        groups = list(groups_of(request, list(labelled.values()), glossary))
         if source in PUBLIC_TOKENS or source in sources.TRAINED_TRANSCRIPTS:
             # A few premises from each of many documents, and first those with something false to learn from.
             chance.shuffle(groups)
@@ -104,6 +110,7 @@ def main() -> None:
         *sources.TRAINED_TRANSCRIPTS,
         *PUBLIC_TOKENS,
         *field_rows.SOURCES,
+        *LANGUAGE_SOURCES,
     ]:
         groups = list(field_rows.groups(source) if source in field_rows.SOURCES else _groups(source))
         lines = "".join(json.dumps(asdict(group)) + "\n" for group in groups)

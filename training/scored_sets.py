@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from benchmarks import data
-from benchmarks.common import PUBLIC_SETS
 from sayso.evaluation.split import in_fit_half
 from sayso.formats import read_runs
 from sayso.gate import Run
@@ -14,6 +13,7 @@ from training import sources
 from training.marked import Marked
 
 _TWINS_A_TURN = 2
+_LANGUAGES = (*sources.TRAINED_LANGUAGES, "it", "ko")
 _INPUT = ("claim", "answer", "question", "evidence", "messages", "invocations", "documents", "context")
 
 
@@ -34,6 +34,10 @@ def written(folder: str, *, unshown: bool = False) -> list[Marked]:
     return [answer for file in files for answer in sources.scenarios(file)]
 
 
+def held_out_in(language: str) -> list[Marked]:
+    return list(sources.scenarios(sources.HERE / "languages" / "held-out" / f"{language}.txt"))
+
+
 def other_tasks() -> list[Marked]:
     answers = []
     for domain in sources.TRAINED_TRANSCRIPTS:
@@ -51,15 +55,25 @@ MARKED: dict[str, Callable[[], list[Marked]]] = {
     "held-out-unshown": partial(written, "held-out", unshown=True),
     "workspace": lambda: list(sources.transcripts("workspace")),
     "other-tasks": other_tasks,
+    "languages/development": partial(written, "languages/development"),
+    **{f"languages/{each}": partial(held_out_in, each) for each in _LANGUAGES},
 }
-DEVELOPMENT = ("development", "development-unshown", "banking", "cases/unshown", "cases/answers")
+DEVELOPMENT = (
+    "development",
+    "development-unshown",
+    "banking",
+    "cases/unshown",
+    "cases/answers",
+    "languages/development",
+)
 HELD_OUT = (
     "held-out",
     "held-out-unshown",
     "workspace",
     "other-tasks",
     "cases/jobs",
-    *(f"data/{name}" for name in PUBLIC_SETS),
+    "cases/held-out",
+    *(f"languages/{language}" for language in _LANGUAGES),
 )
 
 

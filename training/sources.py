@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,8 +14,8 @@ from training.marked import Mark, Marked, Twin
 from training.scenario_files import Answer, read_answers
 
 HERE = Path(__file__).parent
-SHARED = Path(os.environ.get("SAYSO_SHARED", HERE.parent.parent / "shared"))
 TRAINED_TRANSCRIPTS = ("retail", "tau-airline", "hotpotqa-search", "slack", "kubernetes", "mcp-assistant")
+TRAINED_LANGUAGES = ("es", "fr", "de", "pt", "zh", "ja")
 _BLOCK = re.compile(r"\s*(?:[-*+] |\d+[.)] |\|)")
 _THREE_WAY = {"supported": "S", "contradicted": "C", "not-addressed": "silent"}
 

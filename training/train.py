@@ -6,9 +6,10 @@ import time
 
 from sayso_verifiers.model import ModelChoice
 from sayso_verifiers.model.adapter import Adapter
+from sayso_verifiers.model.defaults import ENGLISH, MULTILINGUAL
 from sayso_verifiers.tuning.examples import Group
 from sayso_verifiers.tuning.trainer import Progress, Schedule, train
-from training.rounds import ROUNDS, Round
+from training.rounds import MULTILINGUAL_ROUNDS, ROUNDS, Round
 from training.rows import BUILD, read_groups
 
 
@@ -23,10 +24,13 @@ def groups_for(round: Round) -> list[Group]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--multilingual", action="store_true", help="train the adapter for other languages")
     parser.add_argument("--until", choices=[round.name for round in ROUNDS], help="the last round to run")
-    until, checkpoint, adapter = parser.parse_args().until, ModelChoice().checkpoint(), None
-    for seed, round in enumerate(ROUNDS):
-        file = BUILD / round.name / "adapter.safetensors"
+    arguments, adapter = parser.parse_args(), None
+    default, rounds = (MULTILINGUAL, MULTILINGUAL_ROUNDS) if arguments.multilingual else (ENGLISH, ROUNDS)
+    checkpoint = ModelChoice(multilingual=arguments.multilingual).checkpoint()
+    for seed, round in enumerate(rounds):
+        file = BUILD / round.name / default.adapter.name
         if not file.is_file():
             file.parent.mkdir(parents=True, exist_ok=True)
             schedule = Schedule(*round.rates, seed, round.claims_a_step)
@@ -34,7 +38,7 @@ def main() -> None:
             train(checkpoint, adapter, groups_for(round), schedule, state, _Log(round.name)).write(file)
             print(f"wrote {file}", flush=True)
         adapter = Adapter.read(file)
-        if round.name == until:
+        if round.name == arguments.until:
             break
 
 
