@@ -109,11 +109,13 @@ def test_training_goes_on_without_a_set_and_says_so_once(capsys):
     assert line.startswith("Left out: training/quintd is unavailable: disputed sentences")
 
 
-def test_accuracy_gives_no_mean_over_fewer_sets(monkeypatch, capsys):
+def test_accuracy_gives_no_mean_over_fewer_sets(capsys):
     from benchmarks import accuracy, common
+    from training.score import Figures, Result
+    from training.scored_sets import Turn
 
-    monkeypatch.setattr(data, "available", lambda name: name == "data/wice")
-    monkeypatch.setattr(accuracy, "held_out", lambda name: print(name))
-    monkeypatch.setattr(accuracy, "CASES", ())
-    accuracy.measure(common.Targets(), [])
-    assert capsys.readouterr().out == "wice\nNo means: their targets are for all 8 public sets.\n"
+    figures = Figures([Result(Turn(None, is_true, "", ""), "PASS", 1.0) for is_true in (True, False)])
+    accuracy.compare(common.Targets(), {"data/wice": figures, "cases/answers": figures})
+    printed = capsys.readouterr().out
+    assert "No means" in printed
+    assert "mean balanced accuracy" not in printed
