@@ -12,7 +12,13 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForSequenceClassification, PreTrainedTokenizerFast
 
-from tests.model.checkpoints import REAL_MODEL, REAL_PAIRS, TINY_PAIRS, TINY_VARIANTS, write_tiny_deberta
+from tests.verifiers.model.checkpoints import (
+    REAL_MODEL,
+    REAL_PAIRS,
+    TINY_PAIRS,
+    TINY_VARIANTS,
+    write_tiny_deberta,
+)
 
 
 def outputs(name, pairs, revision=None):
@@ -34,7 +40,7 @@ def main():
     for variant, changes in TINY_VARIANTS.items():
         with tempfile.TemporaryDirectory() as folder:
             stored[variant] = outputs(write_tiny_deberta(Path(folder), **changes), TINY_PAIRS)
-    Path("tests/model/transformers_outputs.json").write_text(json.dumps(stored, indent=1) + "\n")
+    Path("tests/verifiers/model/transformers_outputs.json").write_text(json.dumps(stored, indent=1) + "\n")
 
 
 if __name__ == "__main__":

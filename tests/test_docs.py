@@ -7,8 +7,8 @@ import pytest
 
 from tests.examples import ROOT, blocks, run_python
 from tests.integrations.conftest import no_telemetry
-from tests.llm.conftest import server
-from tests.llm.server import check, checks
+from tests.verifiers.llm.conftest import server
+from tests.verifiers.llm.server import check, checks
 
 __all__ = ["no_telemetry", "server"]
 

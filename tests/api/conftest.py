@@ -1,4 +1,4 @@
 from tests.integrations.conftest import rewriter, verifier
-from tests.llm.conftest import server
+from tests.verifiers.llm.conftest import server
 
 __all__ = ["rewriter", "server", "verifier"]

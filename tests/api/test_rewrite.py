@@ -9,7 +9,7 @@ import sayso
 from sayso.cli.app import app
 from sayso.compose import ComposeOptions
 from tests.gate.scripted import Scripted, finding, replay, run_of
-from tests.llm.server import check, checks, says
+from tests.verifiers.llm.server import check, checks, says
 
 ROW = {
     "question": "Is a gift included?",

@@ -15,9 +15,9 @@ from sayso.cli.app import app
 from tests.cli.test_fields import pdf
 from tests.examples import ROOT, blocks, run_python
 from tests.integrations.conftest import no_telemetry
-from tests.llm.conftest import server
-from tests.llm.server import check, checks
 from tests.server.conftest import connect, store
+from tests.verifiers.llm.conftest import server
+from tests.verifiers.llm.server import check, checks
 
 __all__ = ["connect", "no_telemetry", "server", "store"]
 

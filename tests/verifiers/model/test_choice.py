@@ -8,7 +8,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from sayso.records.errors import InputError, VerifierUnavailableError
 from sayso_verifiers.model import ModelChoice
-from tests.model.checkpoints import CONFIG, write_config_and_tokenizer, write_tiny_deberta
+from tests.verifiers.model.checkpoints import CONFIG, write_config_and_tokenizer, write_tiny_deberta
 
 
 def refusal(name):

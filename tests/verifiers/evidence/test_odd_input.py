@@ -11,8 +11,8 @@ from sayso_verifiers.local.judging import Judge
 from sayso_verifiers.local.routing import Router
 from sayso_verifiers.model import Judgement
 from sayso_verifiers.rules import RulesVerifier
-from tests.evidence.texts import MARKS, phrase, text
-from tests.local.fake_model import FakeModel
+from tests.verifiers.evidence.texts import MARKS, phrase, text
+from tests.verifiers.local.fake_model import FakeModel
 
 CLAIMS = [
     "The highest total is 1e300% over 0 days.",

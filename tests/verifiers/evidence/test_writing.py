@@ -1,8 +1,8 @@
 import pytest
 
 from sayso_verifiers.evidence.writing import write_premise
-from tests.evidence.texts import whole
 from tests.runs import call, case_of
+from tests.verifiers.evidence.texts import whole
 
 
 @pytest.mark.parametrize(

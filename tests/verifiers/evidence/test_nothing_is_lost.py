@@ -4,7 +4,7 @@ import re
 import pytest
 
 from sayso.gate import excerpts
-from tests.evidence.texts import library, text, whole
+from tests.verifiers.evidence.texts import library, text, whole
 
 
 def words_and_numbers(written):

@@ -7,8 +7,8 @@ import pytest
 import sayso
 from sayso_verifiers.local import LocalVerifier, labels, verifier
 from sayso_verifiers.model import Judgement
-from tests.local.fake_model import FakeModel
 from tests.runs import call, run_of
+from tests.verifiers.local.fake_model import FakeModel
 
 ENTAILS, NEUTRAL, DENIES = Judgement(1, 0), Judgement(0, 1), Judgement(0, 0, 1)
 REMARK, ADVICE, OVERSTATED = (

@@ -13,7 +13,7 @@ from sayso_verifiers import versions
 from sayso_verifiers.llm import LlmVerifier, verifier
 from sayso_verifiers.llm.prompts import estimate_tokens
 from tests.gate.scripted import claim, many_claims, reasons, run_of
-from tests.llm.server import check, checks, says
+from tests.verifiers.llm.server import check, checks, says
 
 
 def step(report):

@@ -7,7 +7,7 @@ import pytest
 from sayso.records.errors import VerifierUnavailableError
 from sayso_verifiers.model import ModelChoice
 from sayso_verifiers.model.cache import cached_folder
-from tests.model.checkpoints import TINY_PAIRS
+from tests.verifiers.model.checkpoints import TINY_PAIRS
 
 DAMAGE = {
     "cut": lambda file: file.write_bytes(file.read_bytes()[:50]),

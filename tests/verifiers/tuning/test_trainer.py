@@ -4,7 +4,7 @@ import pytest
 from sayso_verifiers.model import ModelChoice
 from sayso_verifiers.model.checkpoint import ADAPTER, Checkpoint, UnusableModelError
 from sayso_verifiers.tuning.examples import Example, Group
-from tests.model.checkpoints import TINY_VARIANTS, write_tiny_deberta
+from tests.verifiers.model.checkpoints import TINY_VARIANTS, write_tiny_deberta
 
 trainer = pytest.importorskip("sayso_verifiers.tuning.trainer", reason="needs torch")
 

@@ -8,7 +8,7 @@ from safetensors.numpy import load_file, save_file
 from sayso.records.errors import InputError
 from sayso_verifiers.model import ModelChoice, int8
 from sayso_verifiers.model.tokens import TextEncoder
-from tests.model.checkpoints import TINY_PAIRS
+from tests.verifiers.model.checkpoints import TINY_PAIRS
 
 
 def judged(folder, precision=None):

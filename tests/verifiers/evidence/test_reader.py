@@ -4,7 +4,7 @@ import warnings
 import pytest
 
 from sayso_verifiers.evidence.reader import read_tree
-from tests.evidence.texts import library, whole
+from tests.verifiers.evidence.texts import library, whole
 
 
 def places(text):

@@ -7,7 +7,7 @@ from sayso import verify_fields
 from sayso_verifiers.fields import ModelFieldJudge
 from sayso_verifiers.model import Judgement
 from sayso_verifiers.model.marks import Mark
-from tests.field_verifiers.inputs import field_input
+from tests.verifiers.fields.inputs import field_input
 
 YES, SILENT, NO = Judgement(1, 0, 0), Judgement(0, 1, 0), Judgement(0, 0, 1)
 HALL = "The hall seats 300 and was built for 120."

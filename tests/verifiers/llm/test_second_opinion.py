@@ -7,7 +7,7 @@ from sayso.records import validate_candidate_verification
 from sayso_verifiers import second_opinion
 from tests.cli.test_evaluate import sayso as command
 from tests.evaluation.verifiers import Numbered
-from tests.llm.server import Reply, check, checks, fails
+from tests.verifiers.llm.server import Reply, check, checks, fails
 
 NAME = "sayso_verifiers.second_opinion:SecondOpinionVerifier"
 CALLS = [{"id": "call_1", "tool": "gauge", "result": "shipped 0 50 300 700 950"}]

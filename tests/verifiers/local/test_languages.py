@@ -16,9 +16,9 @@ from sayso_verifiers.local import LocalVerifier, labels, verifier
 from sayso_verifiers.local.reading import pair_for
 from sayso_verifiers.model import Judgement
 from sayso_verifiers.model.marks import Mark
-from tests.field_verifiers.inputs import field_input
-from tests.local.fake_model import FakeModel
 from tests.runs import call, case_of, run_of
+from tests.verifiers.fields.inputs import field_input
+from tests.verifiers.local.fake_model import FakeModel
 
 ENTAILS = Judgement(1, 0)
 ENGLISH = "The deposit is paid when you move in, and it is returned within a month."

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from sayso_verifiers.fields import RuleFieldJudge
-from tests.field_verifiers.inputs import field_input
+from tests.verifiers.fields.inputs import field_input
 from training.field_files import NOT_GIVEN, read_documents
 from training.sources import HERE
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sayso.records import InputError
 from sayso_verifiers.fields import RuleFieldJudge, source
-from tests.field_verifiers.inputs import field_input
+from tests.verifiers.fields.inputs import field_input
 
 TABLE = "Item  Qty  Price\nCup  2  3.00\nBowl  5  8.00"
 

@@ -9,7 +9,7 @@ import sayso
 from sayso.records import run_support_verifier
 from sayso_verifiers.llm import LlmVerifier
 from tests.gate.scripted import reasons, run_of
-from tests.llm.server import Reply, check, checks, fails, says
+from tests.verifiers.llm.server import Reply, check, checks, fails, says
 
 GOOD = {"claim_checks": [check()]}
 FIELD = {

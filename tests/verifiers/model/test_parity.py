@@ -8,7 +8,13 @@ import pytest
 
 from sayso_verifiers.model import ModelChoice
 from sayso_verifiers.model.runtime import load_model
-from tests.model.checkpoints import REAL_MODEL, REAL_PAIRS, TINY_PAIRS, TINY_VARIANTS, write_tiny_deberta
+from tests.verifiers.model.checkpoints import (
+    REAL_MODEL,
+    REAL_PAIRS,
+    TINY_PAIRS,
+    TINY_VARIANTS,
+    write_tiny_deberta,
+)
 
 STORED = json.loads(Path(__file__).with_name("transformers_outputs.json").read_text())
 

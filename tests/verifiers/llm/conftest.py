@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from sayso.api import registry
-from tests.llm.server import Server
+from tests.verifiers.llm.server import Server
 
 
 @pytest.fixture

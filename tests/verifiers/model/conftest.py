@@ -1,6 +1,6 @@
 import pytest
 
-from tests.model.checkpoints import write_tiny_adapter, write_tiny_deberta
+from tests.verifiers.model.checkpoints import write_tiny_adapter, write_tiny_deberta
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ from sayso_verifiers.local.routing import Router
 from sayso_verifiers.model import Judgement, Pair
 from sayso_verifiers.rules import RulesVerifier
 from sayso_verifiers.tuning.examples import Labelled, groups_of
-from tests.local.fake_model import FakeModel
 from tests.runs import call, request_of
+from tests.verifiers.local.fake_model import FakeModel
 
 
 def test_training_reads_what_checking_reads():

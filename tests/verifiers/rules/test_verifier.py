@@ -54,7 +54,7 @@ def test_it_abstains_on_the_rest_and_says_what_it_doubts(answer, evidence, detai
 
 
 def test_the_demo_has_a_restated_an_open_and_a_wrong_claim():
-    demo = json.loads((Path(__file__).parents[2] / "examples" / "transcript.json").read_text("utf-8"))
+    demo = json.loads((Path(__file__).parents[3] / "examples" / "transcript.json").read_text("utf-8"))
     found = sayso.check(demo, verifier="rules").self_evaluation
     assert [each.verification for each in found.claim_checks] == ["direct_observation", "contradicted"]
     assert [each.claim_text for each in found.unchecked] == ["The lamp comes with a lifetime warranty."]

@@ -11,7 +11,7 @@ from sayso_verifiers import versions
 from sayso_verifiers.model import ModelChoice, choice
 from sayso_verifiers.model.checkpoint import ADAPTER
 from sayso_verifiers.model.defaults import ENGLISH
-from tests.model.checkpoints import TINY_PAIRS, write_tiny_adapter, write_tiny_deberta
+from tests.verifiers.model.checkpoints import TINY_PAIRS, write_tiny_adapter, write_tiny_deberta
 
 
 @pytest.fixture(autouse=True)

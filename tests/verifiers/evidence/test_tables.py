@@ -1,7 +1,7 @@
 import pytest
 
 from sayso_verifiers.evidence import tables
-from tests.evidence.texts import whole
+from tests.verifiers.evidence.texts import whole
 
 
 @pytest.mark.parametrize(

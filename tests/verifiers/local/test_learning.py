@@ -8,9 +8,9 @@ import sayso
 from sayso.api import registry
 from sayso_verifiers.local import LocalVerifier
 from tests.cli.test_evaluate import sayso as command
-from tests.model.checkpoints import write_tiny_deberta
-from tests.model.conftest import cache  # noqa: F401
-from tests.model.test_default import published  # noqa: F401
+from tests.verifiers.model.checkpoints import write_tiny_deberta
+from tests.verifiers.model.conftest import cache  # noqa: F401
+from tests.verifiers.model.test_default import published  # noqa: F401
 
 WORDS = [first + second for first in "bcdfghjk" for second in ("an", "et", "ip", "od")]
 
