@@ -338,6 +338,17 @@ def test_each_field_of_a_document_gets_its_own_decision_and_the_export_shows_the
     ]
 
 
+def test_leaving_a_document_with_unsaved_ticks_asks_first(site, visitor):
+    [key] = stored_fields(site, {"total": 7}, "Total 7", document="unsaved")
+    page = signed_in(visitor(), f"{site.url}/documents/{site.store.field(key).document_key}")
+    page.locator(".field input[type=checkbox]").check()
+    with page.expect_event("dialog") as asked:
+        page.get_by_role("link", name="← Documents").click(no_wait_after=True)
+    assert asked.value.type == "beforeunload"
+    expect(page.locator(".field input[type=checkbox]")).to_be_checked()
+    visitor.trouble.remove(asked.value.message)
+
+
 def test_try_it_takes_prose_and_files(site, visitor):
     page = signed_in(visitor(), f"{site.url}/try")
     page.get_by_label("Answer", exact=True).fill("It is at Leeds.")

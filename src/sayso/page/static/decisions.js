@@ -161,6 +161,13 @@ function setUpDecisions() {
     if (key && onKey(event, key)) event.preventDefault();
   });
 
+  // A document's many ticks are in this form alone until they are saved.
+  let isSaving = false;
+  decide.addEventListener("submit", () => (isSaving = true));
+  addEventListener("beforeunload", (event) => {
+    if (isDocument && !isSaving && fields.some((each) => each.action)) event.preventDefault();
+  });
+
   const atFault = fields.find((each) => each.cell?.matches(".at-fault"));
   show(atFault ?? fields.find(isPending) ?? fields[0], { scroll: false });
   update(current);
