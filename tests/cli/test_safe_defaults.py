@@ -36,5 +36,5 @@ def test_a_full_disk_gets_one_line_and_status_2():
 
 def test_nothing_says_to_install_sayso_by_its_bare_name():
     by_name = re.compile(r"""(install|add) +['"`]?sayso(?![\w/-])|sayso\[[^\]]+\](?! *@)""")
-    files = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("src/**/*.py")]
+    files = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("src/**/*.py")]
     assert [each.name for each in files if by_name.search(each.read_text("utf-8"))] == []

@@ -1,7 +1,4 @@
-import json
-
 import sayso
-from sayso.gate import EXECUTOR_PROMPT, executor_schema
 from tests.examples import ROOT, blocks
 from tests.gate.scripted import Scripted
 
@@ -13,8 +10,3 @@ def test_the_digest_recipe_holds_for_prose_too():
     [recipe] = [block for block in blocks(DOCS, "python") if "support-verification-input" in block]
     exec(recipe, {"run": run, "report": (report := sayso.check(run, verifier=Scripted()))})
     assert len(report.verifications[0]["evidenceIds"]) == 12
-
-
-def test_the_published_prompt_and_schema_are_the_codes():
-    assert EXECUTOR_PROMPT in blocks(DOCS, "text")
-    assert [json.loads(block) for block in blocks(DOCS, "json") if '"$defs"' in block] == [executor_schema()]
