@@ -10,10 +10,10 @@ from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.picking import pick, pick_line
 from sayso_verifiers.evidence.writing import write_premise
 from sayso_verifiers.local import labels
-from sayso_verifiers.local.crossing import pick_across
-from sayso_verifiers.local.reading import pair_for
 from sayso_verifiers.model import Judgement, NliModel, Pair
 from sayso_verifiers.model.turns import stop_if_abandoned
+from sayso_verifiers.reading.crossing import pick_across
+from sayso_verifiers.reading.pairs import pair_for
 
 _SCALES = (0.75, 0.5, 0.3)
 """Ids and other scripts take more tokens than was estimated, so a premise may have to be picked again."""

@@ -53,7 +53,7 @@ class LocalVerifier:
         )
         self._strict = strict
         parts = [
-            source_digest("local/*.py"),
+            source_digest("local/*.py", "reading/*.py"),
             self._choice.fingerprint,
             second.fingerprint[:8],
             f"rules-{self._rules.version}",

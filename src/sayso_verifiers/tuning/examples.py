@@ -9,10 +9,10 @@ from sayso.text.words import pieces
 from sayso_verifiers.checks import Case, run_checks
 from sayso_verifiers.evidence.picking import Picked, pick
 from sayso_verifiers.evidence.writing import write_premise
-from sayso_verifiers.local.crossing import pick_across
-from sayso_verifiers.local.reading import pair_for
 from sayso_verifiers.model.glossary import Glossary
 from sayso_verifiers.model.marks import Mark
+from sayso_verifiers.reading.crossing import pick_across
+from sayso_verifiers.reading.pairs import pair_for
 from sayso_verifiers.values import UNSETTLED
 
 _FIGURE = re.compile(r"[1-9][\d,.:]*[1-9]|[1-9][\d,]{2}")

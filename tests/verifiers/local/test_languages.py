@@ -13,9 +13,9 @@ from sayso.records import VerifierUnavailableError, run_support_verifier
 from sayso.records.clock import places_to_wait
 from sayso_verifiers.checks import run_checks
 from sayso_verifiers.local import LocalVerifier, labels, verifier
-from sayso_verifiers.local.reading import pair_for
 from sayso_verifiers.model import Judgement
 from sayso_verifiers.model.marks import Mark
+from sayso_verifiers.reading.pairs import pair_for
 from tests.runs import call, case_of, run_of
 from tests.verifiers.fields.inputs import field_input
 from tests.verifiers.local.fake_model import FakeModel

@@ -1,5 +1,5 @@
-from sayso_verifiers.local.focus import focus_of
-from sayso_verifiers.local.reading import pair_for
+from sayso_verifiers.reading.focus import focus_of
+from sayso_verifiers.reading.pairs import pair_for
 from tests.runs import call, case_of
 
 BOATS = call("list_boats", [{"boat": name, "fee": 40 + at, "berth": f"B{at}"} for at, name in enumerate(

@@ -4,9 +4,9 @@ from sayso.text.words import length_in_words, unspaced_letters
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.evidence.languages import is_foreign
 from sayso_verifiers.evidence.terms import opens_with_a_pronoun
-from sayso_verifiers.local.focus import focus_of
-from sayso_verifiers.local.marking import marks_of
 from sayso_verifiers.model import Pair
+from sayso_verifiers.reading.focus import focus_of
+from sayso_verifiers.reading.marking import marks_of
 
 _CONTEXT_WORDS = 16
 _QUESTION_WORDS = 24

@@ -2,8 +2,8 @@ import pytest
 
 from sayso.gate.port import Claim, ClaimRequest
 from sayso_verifiers.checks import Case, run_checks
-from sayso_verifiers.local.reading import pair_for
 from sayso_verifiers.model.marks import Mark
+from sayso_verifiers.reading.pairs import pair_for
 from sayso_verifiers.values import UNSETTLED
 from tests.runs import call, case_of
 
