@@ -191,6 +191,8 @@ def test_no_text_of_a_withheld_claim_reaches_the_answer(shapes, random, cite):
         ("The box left. A lifetime warranty is wrong. Enjoy your lifetime warranty!", "The box left."),
         ("The box left. Shall I use your **free** return? Free returns are wrong.", "The box left."),
         ("The box left. Refunding is wrong. Is the refund fine?", "The box left."),
+        ("The box left. The wrong site is down. Is it down?", "The box left."),
+        ("The box left. The wrong limit is 5kg. Is 5 fine?", "The box left."),
         ("The box left. The wrong fee is $45. Is $45 fine?", "The box left."),
         (
             "Parking is free. Returns take a day. Wrong: free returns. Enjoy free returns!",

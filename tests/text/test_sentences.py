@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.text.sentences import sentence_spans
+from sayso.text.sentences import cut, sentence_spans
 
 WRAPPED = "The warranty covers the heating element and the\nswitch for two years."
 
@@ -37,6 +37,6 @@ PIECES = [*'.?!"“”() \n\r\xa0\ud800。', "A", "Dr", "it", "İ", "é. ", "1",
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join), st.none() | st.integers(1, 20))
 @settings(max_examples=200, derandomize=True)
 def test_spans_cover_all_but_white_space_in_order(text, longest):
-    spans = sentence_spans(text, longest=longest)
+    spans = [piece for span in sentence_spans(text) for piece in cut(text, *span, longest or len(text))]
     assert "".join("".join(text[start:end].split()) for start, end in spans) == "".join(text.split())
     assert all(0 < end - start <= (longest or len(text)) for start, end in spans)

@@ -27,9 +27,9 @@ _ENCLOSED = re.compile(
 )
 _BETWEEN_UNSPACED = re.compile(rf"(?<=[{UNSPACED}])[.!?]++[{UNSPACED}]")
 _QUOTING_PARTICLE = re.compile("[とっがのをはにでも]")
-_LINE_BREAK = re.compile(r"[\r\n\u2028\u2029\f]\s*+")
-_WRAPPED_START = re.compile(r"[a-z]++[ ,.]")
-_WRAPPED_WIDTH = 40
+_LINE = re.compile(r"[^\r\n\u2028\u2029\f]+")
+_WRAPPED = re.compile(r"(?<=[a-z,])\r?\n(?=[a-z]++[ ,.])")
+_WRAPPED_WIDTH = 50
 _ONLY_A_NUMBER = re.compile(r"\s{0,3}(?:step )?\d{1,2}", re.IGNORECASE)
 _WORD = re.compile(r"\S{1,24}")
 # Abbreviations that the library takes for a sentence's end.
@@ -39,14 +39,12 @@ _UNSAFE = re.compile(r"[^\w.$]")
 _BREAKS = ("; ", "；", ": ", ", ", "，", "、", " ")
 
 
-def sentence_spans(text: str, *, longest: int | None = None) -> list[tuple[int, int]]:
+def sentence_spans(text: str) -> list[tuple[int, int]]:
     """Return the start and end of each sentence, in order. They cover all of `text` but its white space.
 
-    A line break ends a sentence unless the line was only wrapped. With `longest`, a sentence of more
-    characters comes in pieces.
+    A line break ends a sentence unless the line was only wrapped.
     """
-    spans = [span for line in _lines(text) for span in line_sentences(text, *line)]
-    return spans if longest is None else [piece for span in spans for piece in cut(text, *span, longest)]
+    return [span for line in _LINE.finditer(unwrapped(text)) for span in line_sentences(text, *line.span())]
 
 
 def line_sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -73,20 +71,15 @@ def cut(text: str, start: int, end: int, longest: int) -> Iterator[tuple[int, in
     yield from _trimmed(text, start, end)
 
 
-def _lines(text: str) -> Iterator[tuple[int, int]]:
-    start = line_start = 0
-    for gap in _LINE_BREAK.finditer(text):
-        line, line_start = text[line_start : gap.start()].rstrip(), gap.end()
-        is_wrapped = (
-            gap[0].rstrip(" \t") in ("\n", "\r\n")
-            and len(line) >= _WRAPPED_WIDTH
-            and (line[-1].isalpha() or line[-1] == ",")
-            and _WRAPPED_START.match(text, gap.end())
-        )
-        if not is_wrapped:
-            yield start, gap.start()
-            start = gap.end()
-    yield start, len(text)
+def unwrapped(text: str) -> str:
+    """The same length, with a space for each break in the middle of a sentence."""
+
+    def join(found: re.Match[str]) -> str:
+        before = text[max(0, found.start() - _WRAPPED_WIDTH) : found.start()]
+        is_prose = "\n" not in before and before.count(" ") > 5 and "  " not in before
+        return " " * len(found[0]) if is_prose else found[0]
+
+    return _WRAPPED.sub(join, text)
 
 
 def _ends_sentence(stop: re.Match[str], start: int, end: int) -> bool:

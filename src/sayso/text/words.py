@@ -15,6 +15,7 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f])"
 _WORD = re.compile(rf"[{UNSPACED}]|{_LETTER}+(?:['’]{_LETTER}+)?")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)?")
+_RUN = re.compile(r"[^\W_]+")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$")
 _LONGEST_STEMMED = 30
@@ -75,6 +76,11 @@ def _word_pattern(text: str) -> re.Pattern[str]:
 
 def words(text: str) -> list[str]:
     return _word_pattern(text).findall(text)
+
+
+def runs(text: str) -> list[str]:
+    """Unbroken letters and digits. Unlike `words`, they keep a script without spaces together."""
+    return _RUN.findall(text)
 
 
 def unspaced_letters(text: str) -> int:

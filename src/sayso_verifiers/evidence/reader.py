@@ -5,9 +5,9 @@ import re
 from itertools import groupby
 from typing import Any
 
-from sayso.text.sentences import cut, line_sentences
+from sayso.text.data import NOT_DATA, Members, parse_as_written
+from sayso.text.sentences import cut, line_sentences, unwrapped
 from sayso.text.words import unspaced_letters
-from sayso_verifiers.evidence.literals import NOT_DATA, Members, parse
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.outlines import gather_records
 from sayso_verifiers.evidence.tables import is_rule, table_at
@@ -18,13 +18,11 @@ _DEEPEST = 40
 _VALUES_IN_A_RUN = 12
 _LINE = re.compile(r"[^\r\n]+")
 _HEADING = re.compile(r"#{1,6}(?= \S)")
-_WRAPPED = re.compile(r"(?<=[a-z,])\r?\n(?=[a-z]++[ ,.])")
-_WRAPPED_WIDTH = 50
 _LONGEST_POINTER = 1_000
 
 
 def read_tree(text: str) -> Node:
-    data, is_json = parse(text)
+    data, is_json = parse_as_written(text)
     if data is not NOT_DATA:
         return _data(data, "", "" if is_json else None, 0, is_inner=False)
     return _text(Node("text"), text, None, 0, is_inner=False)
@@ -59,7 +57,7 @@ def _data(data: Any, key: str, pointer: str | None, depth: int, *, is_inner: boo
 
 
 def _string(value: str, key: str, pointer: str | None, depth: int) -> Node:
-    inner, _ = parse(value) if depth < _DEEPEST else (NOT_DATA, False)
+    inner, _ = parse_as_written(value) if depth < _DEEPEST else (NOT_DATA, False)
     if inner is not NOT_DATA and not _is_plain(inner):
         return _data(inner, key, pointer, depth + 1, is_inner=True)
     if len(value) * _density(value[:_LONGEST_PIECE]) > _LONGEST_UNSPLIT or "\n" in value.strip():
@@ -71,7 +69,7 @@ def _text(root: Node, text: str, pointer: str | None, depth: int, *, is_inner: b
     def locate(start: int, end: int) -> str | None:
         return pointer if is_inner else f"chars:{start}-{end}"
 
-    text = _unwrapped(text)
+    text = unwrapped(text)
     spans = [line.span() for line in _LINE.finditer(text) if not line[0].isspace()]
     lines = [text[start:end] for start, end in spans]
     above: list[tuple[float, Node]] = []
@@ -92,7 +90,8 @@ def _text(root: Node, text: str, pointer: str | None, depth: int, *, is_inner: b
             at = max(rows) + 1
             continue
         at += 1
-        data, _ = parse(line) if line.lstrip().startswith("{") and depth < _DEEPEST else (NOT_DATA, False)
+        may_be_data = line.lstrip().startswith("{") and depth < _DEEPEST
+        data = parse_as_written(line)[0] if may_be_data else NOT_DATA
         if data is not NOT_DATA:
             parent.add(_data(data, "", locate(start, end), depth + 1, is_inner=True))
         elif not is_rule(line):
@@ -108,17 +107,6 @@ def _add_line(parent: Node, value: str, locator: str | None) -> Node:
         last.repeats += 1
         return last
     return parent.add(Node("line", "", value, locator))
-
-
-def _unwrapped(text: str) -> str:
-    """The same length, with a space for each break in the middle of a sentence."""
-
-    def join(found: re.Match[str]) -> str:
-        before = text[max(0, found.start() - _WRAPPED_WIDTH) : found.start()]
-        is_prose = "\n" not in before and before.count(" ") > 5 and "  " not in before
-        return " " * len(found[0]) if is_prose else found[0]
-
-    return _WRAPPED.sub(join, text)
 
 
 def _level(line: str) -> float:

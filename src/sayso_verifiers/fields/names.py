@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sayso.text.words import FUNCTION_WORDS, NEGATIONS, spaced, stems
+from sayso.text.words import FUNCTION_WORDS, NEGATIONS, runs, spaced, stems
 from sayso_verifiers.values import unit_of_name
 
 _INDEX = re.compile(r"\[[0-9]*\]")
 _PATH_STEP = re.compile(r"\.(?! |$)")
 _YEAR_JOINT = re.compile(r"(?i)(?:fy ?)?((?:19|20)[0-9]{2})")
-_WORD = re.compile(r"[^\W_]+")
 _UNIT_IN_BRACKETS = re.compile(r"[(（][^()（）]*[)）]")
 _NUMBER_SIGN = re.compile(r"(?i)(?<=\w)\s?#|(?<=\w )(?:no|nr|num)\b")
 _SCALES = {"thousands": 3, "k": 3, "millions": 6, "million": 6, "billions": 9, "bn": 9}
@@ -57,4 +56,4 @@ def read_name(target: str) -> FieldName:
 
 
 def _words(step: str) -> list[str]:
-    return _WORD.findall(_YEAR_JOINT.sub(r" \1 ", spaced(step)).lower())[:_MOST_WORDS]
+    return runs(_YEAR_JOINT.sub(r" \1 ", spaced(step)).lower())[:_MOST_WORDS]

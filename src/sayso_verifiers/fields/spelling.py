@@ -7,9 +7,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f"
+from sayso.text.words import UNSPACED
+
 _TOKEN = re.compile(
-    rf"[{_UNSPACED}&]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff]|(?<=\d)\.(?=\d))+(?:\+\+?(?!\w))?"
+    rf"[{UNSPACED}&]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff]|(?<=\d)\.(?=\d))+(?:\+\+?(?!\w))?"
 )
 _SHORT_FORMS = dict(
     pair.split(":")
