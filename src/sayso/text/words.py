@@ -1,7 +1,6 @@
 """Text as words, each folded to a stem so that its spellings and endings compare equal."""
 
 import re
-import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -47,9 +46,6 @@ _UNSTEMMED = frozenset(
     """likely reportedly partly generally totally completely surely solely""".split()  # noqa: SIM905
 )
 
-_stemmer = EnglishStemmer()
-_stemmer_lock = threading.Lock()
-
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
@@ -63,8 +59,8 @@ def stem(word: str) -> str:
     is_kept = folded in FUNCTION_WORDS or folded in _UNSTEMMED
     if is_kept or not folded.isalpha() or len(folded) > _LONGEST_STEMMED:
         return folded
-    with _stemmer_lock:
-        stemmed: str = _stemmer.stemWord(_IRREGULAR.get(folded, folded))
+    # A stemmer holds its word, and a new one costs less than a lock that a fork could leave shut.
+    stemmed: str = EnglishStemmer().stemWord(_IRREGULAR.get(folded, folded))
     # "owns" and "outing" must not turn into function words.
     return folded if stemmed in FUNCTION_WORDS else stemmed
 

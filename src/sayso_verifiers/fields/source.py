@@ -1,7 +1,6 @@
 """A source, read once for all of its fields."""
 
 import re
-import threading
 from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from sayso_verifiers.fields.labels import NEXT_LABEL, Label, is_year, label_of
 from sayso_verifiers.fields.layout import Segment, Span, read_layout, with_plain_columns
 from sayso_verifiers.fields.names import words_of
 from sayso_verifiers.fields.spelling import Spelling
+from sayso_verifiers.locks import ForkSafeLock
 from sayso_verifiers.values import (
     Conventions,
     Quantity,
@@ -153,7 +153,7 @@ def _conventions(text: str, given: Conventions, language: str | None) -> Convent
 
 
 _cache: OrderedDict[tuple[str, Conventions], Source] = OrderedDict()
-_cache_lock = threading.Lock()
+_cache_lock = ForkSafeLock()
 
 
 def source_of(text: str, conventions: Conventions) -> Source:

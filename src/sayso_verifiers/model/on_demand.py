@@ -7,6 +7,7 @@ from time import monotonic
 
 from sayso.records import VerifierUnavailableError
 from sayso.records.clock import long_wait
+from sayso_verifiers.locks import ForkSafeLock
 from sayso_verifiers.model.choice import ModelChoice
 from sayso_verifiers.model.model import NliModel
 from sayso_verifiers.model.turns import stop_if_abandoned
@@ -50,7 +51,7 @@ class OnDemand:
     def __init__(self, choice: ModelChoice) -> None:
         self._choice = choice
         self._load: _Load | None = None
-        self._starting = threading.Lock()
+        self._starting = ForkSafeLock()
 
     def get(self) -> NliModel:
         """The wait is off the call's clock. Call it outside a turn. Raises `VerifierUnavailableError`."""
