@@ -154,6 +154,8 @@ def _shared_out(words: tuple[str, ...], dates: tuple[bool, ...]) -> tuple[int, .
         is_broken = is_broken or len(set(name)) < len(name) or (says_date and not is_date)
         return is_phrase - 3 * is_broken - max(0, len(name) - 2)
 
+    if len(words) > _MOST_HEADER_WORDS:
+        return ()  # The ways to cut it double with each word.
     ways = [(0, *cuts, len(words)) for cuts in combinations(range(1, len(words)), len(dates) - 1)]
     scores = [
         sum(score(words[slice(*edges)], is_date) for edges, is_date in zip(pairwise(way), dates, strict=True))

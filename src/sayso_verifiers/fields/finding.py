@@ -53,9 +53,9 @@ def examine(query: Query) -> Finding:
     lines = item_regions(query)
     places = sorted(_places(query, stated), key=lambda place: _rank(query, place, lines))
     if not name.words:
-        return Finding(
-            "supported" if any(each.match == "same" for each in places) else "not-addressed", places
-        )
+        # A name such as "who" or "may" asks for a role, though it has no word to find a label by.
+        if_there: Result = "open" if name.spoken else "supported"
+        return Finding(if_there if any(each.match == "same" for each in places) else "not-addressed", places)
     others: Sequence[Mention | Entry] = (
         comparable(query, stated[0]) if stated else query.within(source.entries)
     )

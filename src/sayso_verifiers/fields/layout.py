@@ -9,7 +9,7 @@ from sayso_verifiers.values import Quantity, Value, unit_of_name
 
 Span = tuple[int, int]
 
-_LINE = re.compile(r"[^\n\r\f]*[^\s]")
+_LINE = re.compile(r"(?<![^\n\r\f])[^\n\r\f]*[^\s]")
 _FULL_LINE = 60
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’)]?\s+(?=[\"“(]?[A-ZÀ-Þ])|[。！？；]|(?<=\}),\s*(?=\{)")
 _ABBREVIATION = re.compile(

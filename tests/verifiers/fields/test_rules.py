@@ -1,4 +1,5 @@
 import json
+from string import ascii_letters
 
 import pytest
 from hypothesis import given, settings
@@ -66,6 +67,22 @@ def test_plain_context_labels_a_value_but_does_not_supply_one():
 def test_without_a_name_the_value_need_only_be_there():
     assert result(None, 12, "There are 12 left.") == "supported"
     assert result(None, 13, "There are 12 left.") == "not-addressed"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "text"), [("who", "Bob", "Who: Ann\nWitness: Bob"), ("may", 70, "May: 50\nJune: 70")]
+)
+def test_a_name_of_function_words_is_still_a_name(name, value, text):
+    assert result(name, value, text) == "abstain"
+
+
+def test_a_long_blank_line_is_passed_over():
+    assert result("total", 5, "Total: 5\n" + " " * 500_000 + "\nThank you") == "supported"
+
+
+def test_a_header_of_very_many_words_is_not_shared_out():
+    header, row = " ".join(f"word{letter}" for letter in ascii_letters), " ".join(["1.50"] * 12)
+    assert result("total", 5, f"|{header}\n|{row}") == "not-addressed"
 
 
 def test_locate_puts_the_labelled_place_first_and_finds_values_under_other_labels():
