@@ -37,6 +37,10 @@ _SMALL_AND_BARE = re.compile(
     rf"(?<![\w$€£¥₹.,:/-])(?:\d\d?|{'|'.join(_COUNTS)})(?![\w%/]|[.,:-]\d| ?[$€£¥₹%]| ?[ap]\.?m\b)"
 )
 _FIGURE = re.compile(r"\d++(?:[.,万萬億亿만억]\d++| \d{3}(?!\d))*+")
+_SCALES = (0, 3, 4, 6, 7, 8, 9, 12)
+"""The powers of ten that a word after a figure may stand for."""
+_Amount = tuple[str, int]
+"""Its digits without the zeros at either end, and their power of ten."""
 _CODE = re.compile(r"(?<![a-z\d])[a-z]++\d[a-z\d]*+")
 _ADDRESS = re.compile(_URL)
 _UNSPACED = re.compile(f"[{UNSPACED}\uac00-\ud7af。、]")
@@ -78,9 +82,12 @@ def _is_small(figure: str) -> bool:
     return len(figure) <= 2 and figure.isdecimal()
 
 
-def _digits(figure: str) -> str:
-    """What a number keeps under any language's separators and scale words."""
-    return re.sub(r"\D", "", figure).strip("0")
+def _readings(figure: str) -> set[_Amount]:
+    """What it may be under any language's separators."""
+    digits, last = re.sub(r"\D", "", figure), re.split(r"[.,]", figure)[1:][-1:]
+    decimals = {len(each) for each in last} | ({0} if not last or len(last[0]) == 3 else set())
+    zeros = len(digits) - len(digits.rstrip("0"))
+    return {(digits.strip("0"), zeros - each if digits.strip("0") else 0) for each in decimals}
 
 
 def unescape_json(text: str) -> str:
@@ -115,11 +122,11 @@ class KnownValues:
         return unicodedata.normalize("NFKC", self._text).lower()
 
     @cached_property
-    def _figures(self) -> set[str]:
+    def _figures(self) -> set[_Amount]:
         runs = {*re.findall(r"\d+", self._lowered)}
         # An hour may be told on either clock.
         runs |= {str(int(run) - 12) for run in runs if len(run) == 2 and 12 < int(run) < 24}
-        return set(map(_digits, {*runs, *_FIGURE.findall(self._lowered)}))
+        return set().union(*map(_readings, {*runs, *_FIGURE.findall(self._lowered)}))
 
     def lacks_in_any_spelling(self, text: str, own_numbers: Container[int] = ()) -> bool:
         """`lacks` for a language whose dates and numbers are not read here: their digits have to be there."""
@@ -135,7 +142,10 @@ class KnownValues:
     def _has_figure(self, figure: str) -> bool:
         parts = figure.split(".")
         is_a_date = len(parts) == 3 and len(parts[1]) <= 2
-        return {*map(_digits, parts if is_a_date else [figure])} <= self._figures
+        return all(
+            any((digits, power + scale) in self._figures for digits, power in readings for scale in _SCALES)
+            for readings in map(_readings, parts if is_a_date else [figure])
+        )
 
     def lacks(self, text: str, own_numbers: Container[int] = ()) -> bool:
         """Whether `text` holds a value that is not there. `own_numbers` count the answer's own parts."""

@@ -132,6 +132,23 @@ def test_a_question_may_repeat_a_figure_in_its_own_spelling_and_not_bring_one(mo
     assert check("¿Quiere que le devolvamos los 1.254,90 € ahora?", bill).verdict == "LOW_CONFID"
 
 
+@pytest.mark.parametrize(
+    ("figure", "total", "is_known"),
+    [
+        ("50,00", 50, True),
+        ("1,2 millones de", 1_200_000, True),
+        ("0,00", 0, True),
+        ("500", 50, False),
+        ("5.000", 50, False),
+        ("12.459", 1245.9, False),
+        ("124,59", 1245.9, False),
+    ],
+)
+def test_the_same_digits_at_another_size_are_another_figure(figure, total, is_known):
+    asked = case_of(f"¿Quiere que le devolvamos los {figure} € ahora?", call("get_bill", {"total": total}))
+    assert asked.claim.may_need_no_evidence is is_known
+
+
 INVOICES = [
     "Rechnungsdatum: 04.09.2031\nGesamtbetrag: 2.520 €\nBitte überweisen Sie den Betrag sofort.",
     "請求書\n発行日：令和13年9月4日\nご請求金額：２，５２０円\n下記の口座にお振り込みください。",
