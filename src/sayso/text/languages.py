@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import pycld2
 
-from sayso.text.words import FUNCTION_WORDS, UNSPACED
+from sayso.text.words import FUNCTION_WORDS, UNSPACED, unspaced_letters
 
 ENGLISH = "en"
 
@@ -115,6 +115,15 @@ def language_of_record(keys: Iterable[str], values: Sequence[str]) -> str | None
     return found if closer in (None, ENGLISH) else closer
 
 
+def by_script(text: str) -> tuple[int, str]:
+    """About how many words it has in other scripts than Latin, and the text without them."""
+    if text.isascii():
+        return 0, text
+    other = [word for word in _WORD.findall(text) if not _is_latin(word)]
+    count = sum(max(1, unspaced_letters(word) // 2) for word in other)
+    return count, _WORD.sub(lambda word: word[0] if _is_latin(word[0]) else " ", text)
+
+
 def _has_sentences(texts: Sequence[str]) -> bool:
     lengths = (len(_prose(text[:_SAMPLE]).ordinary) for text in texts)
     return sum(length for length in lengths if length >= _ENOUGH_WORDS) >= 2 * _ENOUGH_WORDS
@@ -144,11 +153,13 @@ def _prose(text: str) -> _Prose:
 
 
 def _is_latin(word: str) -> bool:
-    """A lone Greek letter is a symbol."""
-    name = "LATIN" if word[0].isascii() else unicodedata.name(word[0], "")
-    return name.startswith(("LATIN", "MICRO", "FULLWIDTH", "FEMININE", "MASCULINE")) or (
-        name.startswith("GREEK") and len(word) <= 2
-    )
+    """Also what is only a symbol or a styled letter: "①", "ℹ", "𝐁", a lone Greek letter."""
+    if word[0].isascii():
+        return True
+    first = unicodedata.normalize("NFKC", word[0])[0]
+    name = unicodedata.name(first, "")
+    is_symbol = unicodedata.category(word[0])[0] == "N" or (name.startswith("GREEK") and len(word) <= 2)
+    return is_symbol or name.startswith(("LATIN", "MODIFIER"))
 
 
 def _of_script(text: str) -> str:

@@ -9,7 +9,7 @@ from itertools import islice
 
 from sayso.gate.port import Claim, ClaimRequest, Verification
 from sayso.text.languages import ENGLISH, language_in
-from sayso_verifiers.evidence.languages import is_foreign, values_in
+from sayso_verifiers.evidence.languages import is_foreign, is_foreign_line, values_in
 from sayso_verifiers.evidence.library import Source, library_of
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.picking import pick
@@ -75,11 +75,22 @@ class Case:
         self.wider = 1.0
         """How much more than usual is picked."""
         self.choose_evidence()
+        self.is_multilingual = is_foreign(self.language) or self._rests_on_another_language()
+        """Whether it or the evidence that bears on it is not in English."""
+
+    def _rests_on_another_language(self) -> bool:
+        """A whole source in another language may bear on it without sharing a word. A stray line must."""
         read = (self.library.sources[number] for number in self.picked.sources)
-        self.is_multilingual = is_foreign(self.language) or any(
-            is_foreign(source.language) for source in read if source.evidence.kind != "user"
+        return any(source.evidence.kind != "user" and source.is_foreign_throughout for source in read) or any(
+            self.is_shown(node) and is_foreign(self._language_of(node)) and not self.repeats(node)
+            for node in self.ranking.core
         )
-        """Whether it or the evidence that it would be read with is not in English."""
+
+    def _language_of(self, node: Node) -> str | None:
+        source = self.source(node)
+        if is_foreign(self.language) or not is_foreign(source.language) or source.is_foreign_throughout:
+            return source.language
+        return source.language if is_foreign_line(node.value) else ENGLISH
 
     def choose_evidence(self) -> None:
         values = self.stated if is_foreign(self.language) else None
@@ -141,10 +152,10 @@ class Case:
     def values(self, node: Node) -> tuple[Value, ...]:
         if not node.has_text:
             return ()
-        return _values(node.key, node.value, self._habits, self.source(node).language, self.language)
+        return _values(node.key, node.value, self._habits, self._language_of(node), self.language)
 
     def conventions_of(self, node: Node) -> Conventions:
-        return self._habits.in_language(self.source(node).language or self.language)
+        return self._habits.in_language(self._language_of(node) or self.language)
 
     def holding(self, terms: set[str]) -> Iterator[Node]:
         for term in sorted(terms):

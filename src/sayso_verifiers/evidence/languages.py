@@ -1,16 +1,20 @@
 """Which language a piece of evidence is in, and how to read its values."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from sayso.text.languages import ENGLISH, language_of_record
+from sayso.text.languages import ENGLISH, by_script, language_of, language_of_record
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.values import Conventions, Value, read_values
 
 _SAMPLED_NODES = 80
 _SAMPLED_CHARACTERS = 1_200
+_WINDOWS, _WINDOW = 12, 200
+_LARGE_SHARE = 1 / 3
+_WORDY = re.compile(r"(?<!\S)\S*?[^\W\d_]")
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -30,6 +34,29 @@ def language_of_tree(root: Node) -> str | None:
 
 def is_foreign(language: str | None) -> bool:
     return language not in (None, ENGLISH)
+
+
+def is_mostly_english(lines: Iterable[tuple[str, str]]) -> bool:
+    """Whether a text that begins in another language has only a little of it. A line is a key and a value."""
+    other = latin = 0
+    values: dict[str, None] = {}
+    for key, value in lines:
+        (in_key, key), (in_value, value) = by_script(key.replace("_", " ")), by_script(value)
+        other, latin = other + in_key + in_value, latin + len(_WORDY.findall(f"{key} {value}"))
+        if not _PLAIN_NUMBER.fullmatch(value):
+            values[value] = None
+    if other > _LARGE_SHARE * (other + latin):
+        return False
+    text = "\n".join(values)
+    step = max(_WINDOW, len(text) // _WINDOWS)
+    rest = language_of_record([], [text[at : at + _WINDOW] for at in range(0, len(text), step)])
+    return not is_foreign(rest) if other else rest == ENGLISH
+
+
+def is_foreign_line(text: str) -> bool:
+    """A phrase in another script is enough only if it is most of the line."""
+    other, rest = by_script(text)
+    return other > len(_WORDY.findall(rest)) or is_foreign(language_of(rest))
 
 
 def own_words(language: str, name: str) -> Any:

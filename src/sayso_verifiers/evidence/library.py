@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from sayso.gate import excerpts
 from sayso.gate.outcomes import Outcome, outcome_of
 from sayso.gate.port import Evidence, Quote
-from sayso_verifiers.evidence.languages import is_foreign, language_of_tree, values_in
+from sayso_verifiers.evidence.languages import is_foreign, is_mostly_english, language_of_tree, values_in
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.evidence.reader import read_tree
 from sayso_verifiers.evidence.terms import terms_of, value_terms
@@ -36,6 +36,12 @@ class Source:
     @cached_property
     def language(self) -> str | None:
         return language_of_tree(self.content)
+
+    @cached_property
+    def is_foreign_throughout(self) -> bool:
+        """`language` is that of its beginning, which may be only a title or a first hit."""
+        lines = ((node.key, node.value) for node in self.content.walk() if node.has_text)
+        return is_foreign(self.language) and not is_mostly_english(lines)
 
     def terms(self, node: Node) -> set[str]:
         """In another language, digits alone do not say which number or date a line has."""

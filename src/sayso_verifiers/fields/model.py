@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from sayso.records import SupportInput
+from sayso.text.languages import ENGLISH
+from sayso_verifiers.evidence.languages import is_foreign, is_foreign_line
 from sayso_verifiers.fields.finding import Finding, examine
 from sayso_verifiers.fields.query import Query, Result, combine, scalars, wire_verdict
 from sayso_verifiers.fields.reading import pair_for, premise_for
@@ -46,13 +48,22 @@ class ModelFieldJudge:
         return "contradicted" if judgement.contradiction >= CONTRADICTION else "not-addressed"
 
     def _ask(self, query: Query, finding: Finding) -> Judgement | None:
-        model = self._model_for(query.source.language)
+        model = self._model_for(_language_of(query, finding))
         read = pair_for(query, finding)
         for scale in _SCALES:
             pair = read._replace(premise=premise_for(query, [read.hypothesis], scale))
             if sum(map(model.count_tokens, pair.texts)) <= model.max_tokens:
                 return model.judge([pair])[0]
         return None
+
+
+def _language_of(query: Query, finding: Finding) -> str | None:
+    """Where a source has only a little of another language, that counts if it labels the value."""
+    source = query.source
+    if not is_foreign(source.language) or source.is_foreign_throughout:
+        return source.language
+    labels = (f"{place.label.row} {place.label.name}" for place in finding.places)
+    return source.language if any(map(is_foreign_line, labels)) else ENGLISH
 
 
 def can_be_supported(query: Query, finding: Finding) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sayso_verifiers.evidence.languages import is_foreign, language_of_tree
+from sayso_verifiers.evidence.languages import is_foreign, is_mostly_english, language_of_tree
 from sayso_verifiers.evidence.reader import read_tree
 from sayso_verifiers.fields.columns import mark_columns
 from sayso_verifiers.fields.labels import NEXT_LABEL, Label, is_year, label_of
@@ -75,6 +75,11 @@ class Source:
         self._starts = [segment.start for segment in self.segments]
         self.derived: dict[str, object] = {}
         """What other modules have worked out from it, by their own keys."""
+
+    @cached_property
+    def is_foreign_throughout(self) -> bool:
+        """`language` is that of its beginning, which may be only a letterhead."""
+        return is_foreign(self.language) and not is_mostly_english([("", self.text)])
 
     @cached_property
     def spelling(self) -> Spelling:

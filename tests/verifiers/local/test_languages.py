@@ -12,6 +12,7 @@ from sayso.compose.notices import NOTICES
 from sayso.records import VerifierUnavailableError, run_support_verifier
 from sayso.records.clock import places_to_wait
 from sayso_verifiers.checks import run_checks
+from sayso_verifiers.evidence.languages import is_foreign
 from sayso_verifiers.local import LocalVerifier, labels, verifier
 from sayso_verifiers.model import Judgement
 from sayso_verifiers.model.marks import Mark
@@ -74,6 +75,61 @@ def test_a_claim_goes_to_the_model_that_reads_both_it_and_its_evidence(models, a
     assert check(answer, evidence).verdict == "PASS"
     assert (bool(models.second.pairs), bool(models.english.pairs)) == (is_second, not is_second)
     assert models.loads == is_second
+
+
+SHOP = {"city": "Leeds", "opens_at": "09:00", "closes_at": "22:00", "seats": 120, "set_menu": "$1,250"}
+SHOP |= {"owner": "Ann Lee", "parking": "Mill Road", "rating": 4.5, "cuisine": "Duck", "wifi": True}
+IN_CHINESE = call("get_shop", {"motto": "百年老店，欢迎各位新老顾客光临", **SHOP})
+IN_RUSSIAN = call("get_shop", {"motto": "Добро пожаловать в наш замечательный ресторан", **SHOP})
+DUTIES = [
+    "pays for any damage that visitors cause",
+    "tells the landlord about leaks without delay",
+    "leaves the garden as it was found",
+    "makes no loud noise after midnight",
+    "returns every key on the last day",
+]
+TERMS = [f"The tenant keeps room {n} clean and {DUTIES[n % 5]}." for n in range(90)]
+NOTES = [f"{n}: {GERMAN}" for n in range(18)]
+HITS = [f"第{n}条：租户须保持房间整洁，并赔偿一切损坏。" for n in range(60)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "evidence", "is_second"),
+    [
+        ("The shop has 120 seats. Let me know if you need more!", IN_CHINESE, False),
+        ("The shop has 120 seats.", IN_RUSSIAN, False),
+        ("Its motto welcomes old and new guests.", IN_CHINESE, True),
+        ("The tenant keeps room 70 clean.", "\n".join([*HITS[:20], *TERMS]), False),
+        (
+            "The tenant keeps room 70 clean.",
+            "\n".join([*NOTES, *TERMS]),
+            False,
+        ),
+        ("The tenant keeps room 2 clean.", "\n".join([*HITS, *TERMS[:5]]), True),
+        (
+            "Order A-7 has shipped.",
+            call("get_order", {"order": "A-7", "status": "订单已取消，款项将原路退回"}),
+            True,
+        ),
+    ],
+)
+def test_a_stray_line_counts_only_if_the_claim_rests_on_it(models, answer, evidence, is_second):
+    assert any(is_foreign(source.language) for source in case_of(answer, evidence).library.sources)
+    check(answer, evidence)
+    assert (models.loads, bool(models.english.pairs)) == (is_second, not is_second)
+
+
+def test_a_stray_line_does_not_change_how_the_english_figures_beside_it_are_read():
+    assert not case_of("The set menu is $1,250.", IN_RUSSIAN).unfound()
+    assert case_of("The set menu is $1.25.", IN_RUSSIAN).unfound()
+
+
+@pytest.mark.parametrize(("value", "is_second"), [(2520, False), (310, True)])
+def test_a_letterhead_does_not_send_a_field_to_the_second_model(models, value, is_second):
+    rows = "".join(f"Steel Bracket Type {kind}: 840\n" for kind in "ABCDEFG")
+    invoice = f"北京华信精密机械制造有限公司\n运费：310\n{rows}Amount Due: 2,520"
+    LocalVerifier().verify(field_input("amount_payable", value, invoice))
+    assert (models.loads, bool(models.english.pairs)) == (is_second, not is_second)
 
 
 def test_without_the_second_model_only_a_rule_passes_and_it_is_not_tried_for_every_check(models):
