@@ -55,7 +55,8 @@ def opens_with_a_pronoun(text: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def _word_terms(word: str) -> tuple[str, ...]:
-    stems = {stem(part) for part in (word, *spaced(word).split())} - FUNCTION_WORDS
+    """An accent that stands alone has an empty stem."""
+    stems = {stem(part) for part in (word, *spaced(word).split())} - FUNCTION_WORDS - {""}
     return (*stems, *(f"~{each[:_PREFIX]}" for each in stems if len(each) >= _PREFIX and each.isalpha()))
 
 

@@ -11,6 +11,7 @@ from sayso_verifiers.local.judging import Judge
 from sayso_verifiers.local.routing import Router
 from sayso_verifiers.model import Judgement
 from sayso_verifiers.rules import RulesVerifier
+from tests.runs import case_of
 from tests.verifiers.evidence.texts import MARKS, phrase, text
 from tests.verifiers.local.fake_model import FakeModel
 
@@ -65,3 +66,10 @@ def test_random_evidence_and_claims():
         assert_answered(
             [text(chance), text(chance)], [phrase(chance, 8, [*MARKS, "most", "%"]) for _ in range(2)]
         )
+
+
+def test_an_accent_that_stands_alone_is_no_term():
+    assert (
+        case_of("It is 5%\u0301 now.", "It is 5% \u0301 now.").terms
+        == case_of("It is 5% now.", "It is.").terms
+    )
