@@ -71,6 +71,8 @@ def test_names_and_keys_do_not_make_a_record_foreign(record, is_foreign):
         ["Il a dit « C'est fini. »", " Bon voyage !"],
         ["ご注文は発送済みです。", "「明日届きます。」と書かれています。", "よろしいですか？"],
         ["订单已发货!", "明天（周二。上午）到。"],
+        ["Keep that in mind.", " It is a hidden gem.", " I am 42.", " My plan is Pro."],
+        ["Es dauert mind. drei Tage, gem. dem Vertrag.", " Danach nicht."],
         ["It rose to 12.", " April was worse."],
     ],
 )

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from sayso.claims.layout import Block
+from sayso.text.sentences import sentence_spans
 
 # Lower ranks govern higher ones. Headings take 1 to 6.
 _OVER_TITLES, _TITLE, _LEAD_IN, _ITEM = 7.0, 8.0, 9.0, 10.0
 _BOLD_LINE = re.compile(r"(\*\*|__)(?:(?!\1).){1,120}(?<![.!?])\1:?")
-_SENTENCE_END = re.compile(r"\D[.!?] ")
 _TITLE_WORDS = 4
 
 
@@ -21,7 +21,7 @@ def is_title(answer: str, block: Block) -> bool:
     if block.kind != "text":
         return block.kind == "heading"
     text = answer[block.content.start : block.content.end]
-    is_label = ends_with_colon(text) and len(text.split()) <= _TITLE_WORDS and not _SENTENCE_END.search(text)
+    is_label = ends_with_colon(text) and len(text.split()) <= _TITLE_WORDS and len(sentence_spans(text)) == 1
     return is_label or bool(_BOLD_LINE.fullmatch(text))
 
 

@@ -2,12 +2,12 @@
 
 import re
 
-_NEVER_LAST = """bzw inkl exkl zzgl abzgl ggf evtl bspw vgl gem lt bzgl einschl sog voraussichtl mind Nr Hr
+_NEVER_LAST = """bzw inkl exkl zzgl abzgl ggf evtl bspw vgl lt bzgl einschl sog voraussichtl Nr Hr
     Abs Kto Rechn aprox Aprox núm Núm pág págs Avda avda Sra Sres Srta Dra Dña Lic Ud Uds Vd p.ej tél Tél réf
     Réf Mme Mlle Sig Dott Profa Exmo Exma z.B d.h u.a i.d.R dto apto dpto"""
 _BEFORE_A_NUMBER = "Tel tel Art art Ref ref Av av env máx mín max min n Kap Az Zi"
 """These are English too, so they count only in the company that `_OTHER_LANGUAGE` finds."""
-_MAY_BE_LAST = """MwSt USt Mio Mrd Tsd Std Min usw Str EE UU janv févr avr juil déc Okt Dez"""
+_MAY_BE_LAST = """gem mind MwSt USt Mio Mrd Tsd Std Min usw Str EE UU janv févr avr juil déc Okt Dez"""
 """After one of these a sentence goes on unless a capital follows, or in German a currency."""
 _GERMAN_MONTHS = "Januar Jänner Februar März Mai Juni Juli Oktober Dezember Okt Dez"
 _SHARED_MONTHS = "April August September November Jan Feb Apr Aug Sep Sept Nov"
@@ -26,6 +26,7 @@ _ORDINAL = re.compile(r"(?:(\S+) +)?[*(]*(?:\d\d?\. ?[-–] ?)?(?<![\d.,:])(\d{1
 _DAY_AND_MONTH = re.compile(r"(?<![\d.])[0-3]?\d\.[01]?\d$")
 _IN_PARTS = re.compile(r"\b(?:p\. (?:ej|ex|es)|[ap]\. m|z\. B|d\. h|u\. a)$")
 _OTHER_LANGUAGE = re.compile(r"[^\W\x00-\x7f]|\b(?:de|del|du|el|la|le|der|das|und|ao|al)\b")
+_I_AM = re.compile(r"\bI am \d+$")
 _CURRENCIES = ("Euro", "EUR", "Dollar", "USD", "CHF", "Franken", "UU")
 
 
@@ -53,4 +54,5 @@ def _is_ordinal(before: str, word: str) -> bool:
         return False
     leading = (found[1] or "").lower()
     is_led = leading in _PREPOSITIONS or leading.endswith(("tag,", "woch,", "tag", "woch", "datum:"))
-    return leading in _ARTICLES or word in _GERMAN or word in ("bis", "und") or (is_led and word in _SHARED)
+    is_after_article = leading in _ARTICLES and not _I_AM.search(before)
+    return is_after_article or word in _GERMAN or word in ("bis", "und") or (is_led and word in _SHARED)

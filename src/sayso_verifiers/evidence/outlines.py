@@ -12,8 +12,10 @@ _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 def gather_records(parent: Node) -> None:
     """Where "- key: value" has more such lines under it, make a record of them. No line is lost."""
     children, parent.children = parent.children, []
-    for is_record, run in groupby(children, _opens_a_record):
+    for _, run in groupby(children, _is_item):
         lines = list(run)
+        # Were some items left as lines, the list would state too small a length.
+        is_record = all(map(_is_keyed, lines)) and any(map(_has_fields, lines))
         for line in lines:
             if line.shape == "line" and line.children:
                 gather_records(line)
@@ -29,9 +31,16 @@ def gather_records(parent: Node) -> None:
                 parent.add(line)
 
 
-def _opens_a_record(line: Node) -> bool:
-    is_item = line.shape == "line" and line.value.startswith("- ") and _FIELD.fullmatch(line.value)
-    return bool(is_item) and any(_as_field(each) is not each for each in line.children)
+def _is_item(line: Node) -> bool:
+    return line.shape == "line" and line.value.startswith("- ")
+
+
+def _is_keyed(line: Node) -> bool:
+    return _is_item(line) and line.repeats == 1 and bool(_FIELD.fullmatch(line.value))
+
+
+def _has_fields(line: Node) -> bool:
+    return any(_as_field(each) is not each for each in line.children)
 
 
 def _as_field(line: Node) -> Node:

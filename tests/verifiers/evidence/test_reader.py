@@ -85,3 +85,8 @@ def test_a_cell_is_quoted_by_its_row_and_an_argument_never():
     argument, cell = read.nodes_with["web"]
     assert read.quote(argument) is None
     assert read.quote(cell) == {"invocation_ref": "1", "excerpt": "web    14", "locator": "chars:11-20"}
+
+
+def test_an_outline_counts_an_item_that_has_one_line_only():
+    outline = read_tree("- name: web\n  state: up\n- name: db\n  state: up\n- name: cache")
+    assert [node.length for node in outline.walk() if node.shape == "list"] == [3]
