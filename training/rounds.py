@@ -21,20 +21,22 @@ class Round:
     """Scenario files named `drill-…`, each written for a kind of error."""
     later_drills: Share = (0, 0)
     """Those with a number, written for the errors that were left after `whole`."""
+    plain: Share = (0, 0)
+    """Scenario files named `plain-…`, of easy cases."""
     fields: Share = (0, 0)
     languages: Share = (0, 0)
+    language_drills: Share = (0, 0)
     claims_a_step: int = 16
 
     def shares(self) -> dict[str, Share]:
-        shares = dict.fromkeys(PUBLIC_TOKENS, self.public) | dict.fromkeys(
-            TRAINED_TRANSCRIPTS, self.transcripts
-        )
-        shares |= dict.fromkeys(field_rows.SOURCES, self.fields) | dict.fromkeys(
-            LANGUAGE_SOURCES, self.languages
-        )
+        shares = dict.fromkeys(PUBLIC_TOKENS, self.public)
+        shares |= dict.fromkeys(TRAINED_TRANSCRIPTS, self.transcripts)
+        shares |= dict.fromkeys(field_rows.SOURCES, self.fields)
+        for name in LANGUAGE_SOURCES:
+            shares[name] = self.language_drills if "/drills/" in name else self.languages
         for name in [*scenario_names(), "everyday"]:
             drills = self.later_drills if name[-1].isdigit() else self.drills
-            shares[name] = drills if name.startswith("drill-") else self.scenarios
+            shares[name] = {"drill": drills, "plain": self.plain}.get(name.split("-")[0], self.scenarios)
         return {source: share for source, share in shares.items() if share[0] < share[1]}
 
 

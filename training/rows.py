@@ -32,7 +32,11 @@ PUBLIC_TOKENS = {
 }
 """How much is sampled of each public set. Training time is in proportion to tokens."""
 TRANSCRIPT_TOKENS = 55_000
-LANGUAGE_SOURCES = tuple(f"languages/scenarios/{language}" for language in sources.TRAINED_LANGUAGES)
+LANGUAGE_SOURCES = tuple(
+    f"languages/{folder}/{language}"
+    for folder in ("scenarios", "drills")
+    for language in sources.TRAINED_LANGUAGES
+)
 
 
 def tokens(group: Group) -> int:
