@@ -71,6 +71,18 @@ ROUNDS = (
         fields=(0, 1.3),
         claims_a_step=24,
     ),
+    Round(
+        "settle",
+        (3.2e-4, 0),
+        public=(1.15, 1.6),
+        transcripts=(1.45, 1.9),
+        scenarios=(1.8, 2.25),
+        drills=(1.6, 3.6),
+        later_drills=(1, 2.8),
+        plain=(0, 2.5),
+        fields=(1.3, 3.8),
+        claims_a_step=24,
+    ),
 )
 MULTILINGUAL_ROUNDS = (
     Round(
@@ -89,5 +101,14 @@ MULTILINGUAL_ROUNDS = (
         later_drills=(0.2, 0.35),
         fields=(0.25, 0.45),
         languages=(0.6, 1.8),
+    ),
+    Round(
+        "languages-settle",
+        (2.5e-4, 0),
+        later_drills=(0.35, 0.42),
+        plain=(0, 0.7),
+        fields=(0.45, 0.65),
+        languages=(1.8, 2.3),
+        language_drills=(0, 2.5),
     ),
 )

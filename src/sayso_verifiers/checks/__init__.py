@@ -19,6 +19,7 @@ CHECKS: dict[str, Callable[[Case], Iterator[Working]]] = {
     "extremes": extremes.check,
 }
 """In order of precedence: the first to account for a value, or to settle the claim, has the last word."""
+_OVER_THE_WHOLE = ("counts", "extremes")
 
 
 def run_checks(case: Case) -> list[tuple[str, Working]]:
@@ -26,7 +27,13 @@ def run_checks(case: Case) -> list[tuple[str, Working]]:
     workings, derived = [], set()
     for name, check in CHECKS.items():
         for working in check(case):
+            if name in _OVER_THE_WHOLE and _is_of_one_page(case, working):
+                continue
             if working.derives is None or working.derives not in derived:
                 workings.append((name, working))
                 derived.add(working.derives)
     return workings
+
+
+def _is_of_one_page(case: Case, working: Working) -> bool:
+    return working.node is not None and pages.sign_of_more(case.source(working.node).content) is not None

@@ -4,6 +4,7 @@ Enough tries would reach any number, so a figure gets fewer tries the fewer digi
 """
 
 import datetime
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import chain, combinations, islice
@@ -19,6 +20,8 @@ _MOST_OPERANDS = 16
 _MOST_FIGURES = 6
 _MOST_GIVEN = 2
 _LARGEST = 10**15
+_YEAR = re.compile(r"20[0-4]\d")
+"""In prose. As an operand it would use up the few tries."""
 
 
 class _Operand(NamedTuple):
@@ -104,6 +107,8 @@ def _operands(case: Case) -> list[_Operand]:
     operands: dict[tuple[Node, int], _Operand] = {}
     for node, value in _seen(case):
         if isinstance(value, Quantity) and 0 < abs(value.amount) < _LARGEST and not value.worded:
+            if not node.key and not value.unit and _YEAR.fullmatch(node.value[value.start : value.end]):
+                continue
             written = f"{value.amount:f}{'%' if value.unit == '%' else ''}"
             name = f"{spoken(node.key)[:24]} {written}".strip()
             operands.setdefault((node, value.start), _Operand(value.amount, name, node))

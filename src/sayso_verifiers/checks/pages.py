@@ -21,13 +21,13 @@ _NOTHING = ("", "null", "false", "0")
 def check(case: Case) -> Iterator[Working]:
     for number in dict.fromkeys(node.source for node in case.nodes[:6]):
         source = case.library.sources[number]
-        if sign := _sign_of_more(source.content):
+        if sign := sign_of_more(source.content):
             reason = f"{source.name} gave only a part of its results."
             yield Working("The result is only one page of several.", reason, sign, is_against=True)
             return
 
 
-def _sign_of_more(result: Node) -> Node | None:
+def sign_of_more(result: Node) -> Node | None:
     if result.shape != "record":
         return None
     near = [

@@ -56,8 +56,9 @@ def _unfound(case: Case, value: Value) -> Iterator[Working]:
         yield working
     elif isinstance(value, Quantity) and (literal := _literal(case, value)):
         if unit := _other_unit(case, literal, value):
-            reason = f"{case.source(literal).name} gives {value.amount} in {unit}, not as {written}."
-            yield Working(f"{value.amount} is in {unit}.", reason, literal, is_against=True)
+            amount = f"{value.amount.normalize():f}"
+            reason = f"{case.source(literal).name} gives {amount} in {unit}, not as {written}."
+            yield Working(f"{amount} is in {unit}.", reason, literal, is_against=True)
     elif not _is_abbreviated(case, value) and not _is_vague(case, value):
         yield Working(
             f"Not found: {written}.", f"No result or document has {written}.", derives=value, is_against=True

@@ -9,6 +9,7 @@ _RULE = re.compile(r"[\s|+:=─━┼├┤┌┐└┘┬┴│-]*")
 _GAP = re.compile(r"\s{2,}")
 _SEPARATOR = re.compile(r"[|│\t,]|\s\s")
 _NAME = re.compile(r"(?:[^\W\d]|[#%(])[^:=\"{}]{0,39}|\d{4}")
+_KEY = re.compile(r"[a-z][a-z\d_]*")
 _LONGEST_ROW = 1_000
 _MOST_WORDS_IN_A_NAME = 4
 _ROWS_THAT_DECIDE = 12
@@ -61,11 +62,14 @@ def _is_name(cell: str) -> bool:
 
 
 def _has_header(header: list[str], rows: list[list[str]]) -> bool:
-    """A header has a word over a column of figures, or is in capitals, and no row repeats it."""
+    """A header is in capitals, or has a word over figures or a key over names, and no row repeats it."""
     if any(name == cell for row in rows for name, cell in zip(header, row, strict=True)):
         return False
     if all(name.isupper() for name in header):
         return True
+    if len(header) > 2 and len(rows) > 2 and all(map(_KEY.fullmatch, header)):
+        if any(all(row[at][:1].isupper() for row in rows) for at in range(len(header))):
+            return True
     return len(header) > 2 - (len(rows) > 1) and any(
         not re.search(r"\d", name) and all(re.search(r"\d", row[at]) for row in rows[:5])
         for at, name in enumerate(header)

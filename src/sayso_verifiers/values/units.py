@@ -182,7 +182,7 @@ UNIT_SPELLINGS = (
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+[23²³]?|[A-Z]+(?![a-z])|°[CF]|[0-9]+|[^\x00-\x7f]+|[%$]")
 _BRACKETED = re.compile(r"[(\[（]\s*(?:in )?([^()\[\]（）]{1,24})[)\]）]\s*$")
-_NAME_ENDINGS = {"c": "°C", "f": "°F", "percentage": "%", "perc": "%", "us": "µs", "w": "W"}
+_NAME_ENDINGS = {"c": "°C", "f": "°F", "minor": "cent", "percentage": "%", "perc": "%", "us": "µs", "w": "W"}
 # In a name these are a part of a date, a minimum or an ordinary word rather than a unit.
 _NOT_UNITS_IN_NAMES = frozenset(
     {"min", "second", "minute", "hour", "day", "week", "month", "year", "degree", "mo", "d", "rm", "rs", "us"}

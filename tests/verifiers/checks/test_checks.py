@@ -169,3 +169,20 @@ def test_only_a_link_or_a_sure_id_settles_a_claim(answer, settles):
 
 def test_a_figure_that_one_check_works_out_is_not_missing_to_the_next():
     assert [name for name, _ in run_checks(case_of("They cost $200 in all.", EXPENSES))] == ["arithmetic"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "evidence", "notes"),
+    [
+        ("There are 2 members.", call("list", {"members": ROWS, "has_more": True}), [PAGED, "Not found: 2."]),
+        ("There are 2 members.", call("list", {"members": ROWS}), ["members has 2 items."]),
+        ("It is worth £4.2 million.", call("deal", {"amount_minor": 4200000}), ["4200000 is in cent."]),
+        (
+            "The margin in 2025 was 15%.",
+            "In 2025 sales were $80 million and profit was $12 million.",
+            ["12000000 out of 80000000 is 15%."],
+        ),
+    ],
+)
+def test_working_is_given_only_where_it_holds(answer, evidence, notes):
+    assert [working.note for _, working in run_checks(case_of(answer, evidence))] == notes

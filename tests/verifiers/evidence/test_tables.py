@@ -53,3 +53,8 @@ def test_a_long_text_with_no_header_is_not_read_once_for_each_line(monkeypatch):
     monkeypatch.setattr(tables, "_cells", lambda split, line: read.append(line) or cells(split, line))
     whole("red,green,blue\n" * 400)
     assert len(read) < 400 * 20
+
+
+def test_keys_over_names_are_a_header():
+    text = "name,boss,site\nAda,Bo,York\nCy,Bo,Hull\nDi,Ed,York"
+    assert whole(text).startswith("3 items [{name: Ada, boss: Bo, site: York}")
