@@ -1,129 +1,162 @@
 """Gives each cell of a table its column's header, also where only single spaces part the columns."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, pairwise
 
 from sayso_verifiers.evidence.tables import is_rule
-from sayso_verifiers.fields.layout import CELL_GAP, Segment, Span, has_words
-from sayso_verifiers.values import Date, Quantity, Time, Value
+from sayso_verifiers.fields.blocks import mark_forms, mark_side_by_side
+from sayso_verifiers.fields.cells import (
+    LONGEST_ROW,
+    are_aligned,
+    cells_of,
+    contents_of,
+    is_pairs,
+    last_values,
+    on_line,
+)
+from sayso_verifiers.fields.headers import MOST_HEADER_WORDS, could_head, is_units, periods_of
+from sayso_verifiers.fields.layout import Segment, Span, has_words
+from sayso_verifiers.values import Date, Identifier
 
-_CELL = re.compile(r"[^\s|]+(?: [^\s|]+)*")
-_LINK = re.compile(r" (?:of|to|at|on|in|by|or) ")
 _WORD = re.compile(r"\S+")
 _NEVER_FIRST = re.compile(r"(?i)[(#%/&]|(?:no|nr|number|id|of|per)\.?\Z")
 _NEVER_LAST = re.compile(r"(?i)(?:of|per|to|this|last|your|our|unit|/|&)\Z")
 _OFTEN_LAST = re.compile(r"(?i)(?:date|time|name|code|type|price|cost|rate|amount|total|value)\Z")
-_MOST_HEADER_WORDS = 12
-_LONGEST_ROW = 400
 _MOST_MISSES = 3
 
 
+@dataclass(slots=True)
+class _Table:
+    header: Segment
+    names: list[Span]
+    """Empty where only single spaces part them."""
+    is_of_periods: bool = False
+    has_rows: bool = False
+    misses: int = 0
+    """The lines since its last row."""
+    is_left: bool = False
+    """An empty line stands after its last row."""
+
+    last_type: type | None = None
+    """That of the value which ends its first row."""
+
+    def fits(self, cells: list[Span]) -> bool:
+        return len(self.names) > 1 and len(cells) > 1 and len(cells) - len(self.names) in (0, 1)
+
+
 def mark_columns(text: str, segments: list[Segment]) -> None:
-    header: Segment | None = None
-    names: list[Span] = []
-    misses = 0
+    mark_forms(text, segments)
+    table: _Table | None = None
+    headers: set[Span] = set()
     for at, segment in enumerate(segments):
-        if segment.end - segment.start > _LONGEST_ROW or is_rule(text[segment.start : segment.end]):
+        if table and table.has_rows and len(table.names) > 1:
+            headers.add((table.header.start, table.header.end))
+        if segment.heading in headers:
+            segment.heading = None  # The names of columns are no title for the lines after them.
+        line = text[segment.start : segment.end]
+        if segment.columns or len(line) > LONGEST_ROW or is_rule(line) or (table and is_units(line)):
             continue
-        cells = _cells(text, segment)
-        fits = len(names) > 1 and len(cells) > 1 and len(cells) - len(names) in (0, 1)
-        is_among_words = fits and not segment.starts_block and not _follows_figures(segments[at - 1], segment)
-        # Within a table, a line of plain words is a section's name, or the rest of a cell.
-        below = segments[at + 1 : at + 2]
-        may_start = cells or len(names) < 2 or misses or segment.starts_block or (below and below[0].is_bare)
-        if may_start and not is_among_words and _could_head(text, segment, cells, below):
-            dated = [(value.start, value.end) for value in segment.values] if segment.is_bare else []
-            header, names, misses = segment, cells or dated, 0
-            continue
-        if segment.starts_block and len(cells) == 2 and not fits:
-            header, names = None, []  # A label and its value, below the table.
-        elif fits:
-            segment.columns = list(zip(cells[-len(names) :], names, strict=True))
-            segment.is_guessed = False
-        elif header and ": " not in text[segment.start : segment.end]:
-            segment.columns = _by_position(text, cells, names) or _by_order(text, segment, header, names)
-            segment.is_guessed |= bool(segment.columns)
-        misses = 0 if segment.columns or segment.header else misses + 1
-        if misses > _MOST_MISSES:
-            header, names = None, []
+        cells = cells_of(text, segment)
+        is_in_table = table and not table.misses and not segment.starts_block and table.fits(cells)
+        if segment.is_form or (not is_in_table and mark_side_by_side(text, segments, at)):
+            table = None
+        elif begun := _begun(text, segments, at, table):
+            table = begun
+        elif table and not _place(text, segment, cells, table):
+            table = None
 
 
-def _cells(text: str, segment: Segment) -> list[Span]:
-    line = text[segment.start : segment.end]
-    mark = "|" if "|" in line else "\t" if "\t" in line else None
-    if mark is None:
-        found = _CELL.finditer(text, segment.start, segment.end) if CELL_GAP.search(line) else ()
-        return [cell.span() for cell in found]
-    bars = [segment.start + at for at, character in enumerate(line) if character == mark]
-    edges = pairwise([segment.start - 1, *bars, segment.end])
-    return [(left + 1, right) for left, right in edges if left >= segment.start or right > segment.start]
+def _begun(text: str, segments: list[Segment], at: int, table: _Table | None) -> _Table | None:
+    """The table that this line heads, if it heads one."""
+    segment, below = segments[at], segments[at + 1 : at + 4]
+    if not below:
+        return None
+    cells = cells_of(text, segment)
+    is_open = table is not None and not table.misses and not segment.starts_block
+    if periods := periods_of(text, segment, below, is_in_table=is_open):
+        return _Table(segment, cells if len(cells) >= len(periods) else periods, is_of_periods=True)
+    if table and _is_within(text, segments, at, table):
+        return None
+    if not could_head(text, segment, cells, below):
+        return None
+    dated = [(value.start, value.end) for value in segment.values] if segment.is_bare else []
+    return _Table(segment, cells or dated)
+
+
+def _is_within(text: str, segments: list[Segment], at: int, table: _Table) -> bool:
+    """Whether the line is a row, the name of a section or the rest of a cell, and so heads nothing."""
+    segment, below = segments[at : at + 2]
+    if cells := cells_of(text, segment):
+        return (
+            table.fits(cells) and not segment.starts_block and not _follows_figures(segments[at - 1], segment)
+        )
+    if len(table.names) < 2 or below.is_bare:
+        return False
+    under, words = cells_of(text, below), text[segment.start : segment.end].split()
+    if table.fits(under):
+        return True
+    if table.is_of_periods and len(words) <= len(table.names) == len(last_values(text, below)):
+        return True
+    is_spaced_anew = cells_of(text, table.header) and not under and not table.is_of_periods
+    return not (table.misses or segment.starts_block or is_spaced_anew)
+
+
+def _place(text: str, segment: Segment, cells: list[Span], table: _Table) -> bool:
+    """Gives the line its columns if it is a row. Returns whether the table may go on."""
+    table.is_left |= segment.starts_block
+    names, fits = table.names, table.fits(cells)
+    if is_pairs(text, segment):
+        has_own_name = "words" in contents_of(text, segment)
+        if table.misses or not (has_own_name and are_aligned(text, cells, names)):
+            return False
+    if table.is_left and len(cells) == 2 and not fits:
+        return False  # A label and its value, below the table.
+    if fits:
+        segment.columns = list(zip(cells[-len(names) :], names, strict=True))
+        segment.is_guessed = False
+    elif ": " not in text[segment.start : segment.end]:
+        segment.columns = _by_position(text, cells, names) or _by_order(text, segment, table)
+        segment.is_guessed |= bool(segment.columns)
+    if segment.columns or segment.header:
+        table.misses, table.is_left, table.has_rows = 0, False, True
+        if segment.columns and segment.values and not table.last_type:
+            table.last_type = type(segment.values[-1])
+    else:
+        table.misses += 1
+    return table.misses <= _MOST_MISSES
 
 
 def _follows_figures(before: Segment, segment: Segment) -> bool:
     return not segment.values and bool(before.columns) and 2 * len(before.values) >= len(before.columns)
 
 
-def _could_head(text: str, segment: Segment, cells: list[Span], following: list[Segment]) -> bool:
-    line = text[segment.start : segment.end]
-    if ":" in line or not following:
-        return False
-    below = following[0]
-    if cells and below.is_bare and len(_cells(text, below)) == len(cells):
-        return all(has_words(text[slice(*cell)]) for cell in cells)
-    if not all(map(_is_heading_value, segment.values)):
-        return False
-    if len(cells) > 2 or (cells and is_rule(text[below.start : below.end])):
-        return not segment.values or len(segment.values) > 1 or not isinstance(segment.values[0], Date)
-    if len(cells) == 2:
-        return below.is_bare or len(below.values) > 1
-    is_sentence = text[segment.end - 1 : segment.end + 1].strip().endswith(".") and not line.isupper()
-    return (
-        not is_sentence and 1 < len(line.split()) <= _MOST_HEADER_WORDS and len(_last_values(text, below)) > 1
-    )
-
-
-def _is_heading_value(value: Value) -> bool:
-    if isinstance(value, Quantity):
-        return value.end - value.start == 4 and 1900 <= value.amount <= 2100
-    return not isinstance(value, Time) and (isinstance(value, Date) or value.end - value.start <= 6)
-
-
 def _by_position(text: str, cells: list[Span], names: list[Span]) -> list[tuple[Span, Span]]:
     """In a table of fixed width, a row with empty cells still has each of the others under its header."""
     if not 1 < len(cells) < len(names):
         return []
-    shift = _line_start(text, cells[0][0]) - _line_start(text, names[0][0])
+    placed = [(name, *on_line(text, name)) for name in names]
     over = [
-        [name for name in names if name[0] < end - shift and start - shift < name[1]] for start, end in cells
+        [name for name, left, right in placed if left < end and start < right]
+        for start, end in (on_line(text, cell) for cell in cells)
     ]
     if any(len(each) > 1 for each in over) or not all(over[1:]):
+        return []
+    # One value may stand under a name by chance.
+    if len(cells) == 2 and not are_aligned(text, cells[1:], over[1]):
         return []
     return [(cell, each[0]) for cell, each in zip(cells, over, strict=True) if each]
 
 
-def _line_start(text: str, position: int) -> int:
-    return text.rfind("\n", max(0, position - _LONGEST_ROW), position)
-
-
-def _last_values(text: str, segment: Segment) -> list[Value]:
-    """The values that end a line, with no words between them."""
-    last: list[Value] = []
-    end = segment.end
-    for value in reversed(segment.values[-_MOST_HEADER_WORDS:]):
-        if has_words(text[value.end : end]) or _LINK.search(text, value.end, end):
-            break
-        last.insert(0, value)
-        end = value.start
-    return last
-
-
-def _by_order(text: str, row: Segment, header: Segment, names: list[Span]) -> list[tuple[Span, Span]]:
+def _by_order(text: str, row: Segment, table: _Table) -> list[tuple[Span, Span]]:
     """The values that end a row stand under the last of the header's names."""
-    values = _last_values(text, row)
-    if len(values) < 2:
+    header, names, values = table.header, table.names, last_values(text, row)
+    if len(values) < 2 or table.last_type not in (None, type(values[-1])):
         return []
     cells = [(value.start, value.end) for value in values]
+    if table.is_of_periods and len(cells) == len(names) + 1 and cells[0][1] - cells[0][0] <= 2:
+        cells = cells[1:]  # The number of a note.
     if len(names) < 2:
         words = list(_WORD.finditer(text, header.start, header.end))
         dates = tuple(isinstance(value, Date) for value in values)
@@ -136,6 +169,10 @@ def _by_order(text: str, row: Segment, header: Segment, names: list[Span]) -> li
             if edges:
                 cells = cells[skipped:]
                 break
+        # A row that opens with a code and a name has a column for each.
+        has_code = isinstance(row.values[0], Identifier) and has_words(text[row.values[0].end : cells[0][0]])
+        if not edges and has_code and len(words) == len(cells) + 2:
+            edges = tuple(range(len(words) + 1))
         names = [(words[first].start(), words[after - 1].end()) for first, after in pairwise(edges)]
     if len(names) < len(cells) or len(names) > len(cells) + 2:
         row.header = (header.start, header.end)
@@ -154,7 +191,7 @@ def _shared_out(words: tuple[str, ...], dates: tuple[bool, ...]) -> tuple[int, .
         is_broken = is_broken or len(set(name)) < len(name) or (says_date and not is_date)
         return is_phrase - 3 * is_broken - max(0, len(name) - 2)
 
-    if len(words) > _MOST_HEADER_WORDS:
+    if len(words) > MOST_HEADER_WORDS:
         return ()  # The ways to cut it double with each word.
     ways = [(0, *cuts, len(words)) for cuts in combinations(range(1, len(words)), len(dates) - 1)]
     scores = [

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sayso_verifiers.evidence.languages import is_foreign, own_words
 from sayso_verifiers.fields.items import item_regions
 from sayso_verifiers.fields.labels import Label
 from sayso_verifiers.fields.layout import Span
 from sayso_verifiers.fields.names import words_of
 from sayso_verifiers.fields.query import Place, Query, Result, is_within
-from sayso_verifiers.fields.source import Entry, Mention, Source
+from sayso_verifiers.fields.revisions import may_be_revised
+from sayso_verifiers.fields.source import Entry, Mention
 from sayso_verifiers.fields.spelling import folded_words
 from sayso_verifiers.fields.strings import find_currency, find_string, is_choice
 from sayso_verifiers.fields.typed import comparable, find_typed, stated_values
@@ -21,12 +21,6 @@ _NO = re.compile(r"(?i)\W*(?:no|n|false)\W*\Z")
 _NOTHING = re.compile(r"(?i)\W*(?:none|n/?a|nil|null|not (?:applicable|given|provided|stated)|unknown)?\W*\Z")
 _CODE = re.compile(r"(?=\D*\d)\w[\w/-]*")
 _UNIT_NOTE = re.compile(r"[(（][^()（）]*[)）]")
-_REVISION = re.compile(
-    r"(?i)\b(?:amend|addend|correct(?:ion|ed)|corrigend|errat|revis|supersed|replac|instead"
-    r"|should (?:read|be|have)|updated?\b|changed|resched|postpon|moved|extended"
-    r"|increased|reduced|raised|adjust|round|void|now\b)"
-)
-"""Only a reason to leave the question to a reader: a text with such a word may take back what it said."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,17 +134,8 @@ def _is_plain(query: Query, named: Sequence[Mention | Entry]) -> bool:
     firsts = [source.segments_with.get(word, [-1])[0] for word in words_of(query.subject)]
     if firsts and min(firsts) >= 0 and max(firsts) > source.index_at(named[0].span[0]):
         return False
-    if "is revised" not in source.derived:
-        source.derived["is revised"] = _may_be_revised(source)
     holders = set.intersection(*(set(source.segments_with.get(word, ())) for word in query.name.words))
-    return not source.derived["is revised"] and len(holders) <= len(named)
-
-
-def _may_be_revised(source: Source) -> bool:
-    if source.language and is_foreign(source.language):
-        own = own_words(source.language, "revision")
-        return not own or bool(re.search(own, source.text, re.IGNORECASE))
-    return bool(_REVISION.search(source.text))
+    return not may_be_revised(source) and len(holders) <= len(named)
 
 
 def _is_taken_up_again(query: Query, labelled: Mention | Entry, others: Sequence[Mention | Entry]) -> bool:

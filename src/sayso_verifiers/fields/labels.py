@@ -38,6 +38,8 @@ def label_of(text: str, segment: Segment, place: Span) -> Label:
     if index >= 0 and start < segment.columns[index][0][1]:
         first = segment.columns[0][0]
         row = text[segment.start : first[0]].strip(_EDGE) or (text[slice(*first)] if index else "")
+        if segment.row_names is not None:
+            row = text[slice(*segment.row_names[index])] if segment.row_names else ""
         row = row.strip(_EDGE)[:_NEAR] if has_words(row) else ""
         return Label(text[slice(*segment.columns[index][1])].strip(_EDGE), row, True, not segment.is_guessed)
     at = bisect_left(segment.values, start, key=lambda value: value.start)

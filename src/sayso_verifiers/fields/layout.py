@@ -1,11 +1,11 @@
-"""The shape of a source: its sentences and lines, their headings, and labels that stand above values."""
+"""The shape of a source: its sentences and lines, and their headings."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sayso_verifiers.values import Quantity, Value, unit_of_name
+from sayso_verifiers.values import Value, unit_of_name
 
 Span = tuple[int, int]
 
@@ -20,11 +20,13 @@ _CSV_COMMA = re.compile(r"\"[^\"\n]*\"|[,;]")
 _CSV_HEADER = re.compile(
     r"(?m)^[^\W\d][\w ()%$\"]{0,40}+(?:([,;])(?:(?![0-9])[\w\"][\w ()%$\"]{0,40}+|[12][0-9]{3}))++\r?$"
 )
+_TITLED = re.compile(r"[A-Z][^\s,;.]*+(?: [A-Z#%(][^\s,;.]*+){1,11}")
+_ROW_BELOW = re.compile(
+    r"(?m)[ \r]*\n(?:[^\n]{0,120} )?(?:[$€£(-]?[0-9][0-9.,/:%)-]{0,20}+(?: |(?=\r?$))){2}\r?$"
+)
 _WORDY = re.compile(r"[^\W\d_]{3}|[\u3400-\u9fff]")
 _CODE_WORD = re.compile(r"\b[A-Z]{3}\b")
-_MAX_LABEL = 60
 _HEADING_WORDS = 6
-_TITLE_LINES = 3
 
 
 @dataclass(slots=True)
@@ -42,6 +44,10 @@ class Segment:
     heading: Span | None = None
     columns: list[tuple[Span, Span]] = field(default_factory=list)
     """Each of its cells, with that column's header."""
+    row_names: list[Span] | None = None
+    """In blocks that stand side by side, what names each cell in place of the line's first. May be empty."""
+    is_form: bool = False
+    """Its cells are labels and values by turns."""
     header: Span | None = None
     """The whole header line, where its words could not be shared out among the cells."""
     is_guessed: bool = False
@@ -72,7 +78,7 @@ def _with_bars(table: str, mark: str) -> str:
 
 
 def read_layout(text: str, values: Sequence[Value]) -> list[Segment]:
-    """The text's segments in order, each with its values and whatever labels it from outside."""
+    """The text's segments in order, each with its values and its heading."""
     starts = [value.start for value in values]
     segments: list[Segment] = []
     for start, end in _spans(text, values, starts):
@@ -80,8 +86,6 @@ def read_layout(text: str, values: Sequence[Value]) -> list[Segment]:
         starts_block = not segments or text.count("\n", segments[-1].end, start) > 1
         segments.append(Segment(start, end, inside, _is_bare(text, start, end, inside), starts_block))
     _mark_headings(text, segments)
-    _mark_stacks(text, segments)
-    _mark_runs(text, segments)
     return segments
 
 
@@ -91,7 +95,8 @@ def _paragraphs(text: str) -> Iterator[Span]:
     last = ""
     for match in _LINE.finditer(text):
         line = match[0].lstrip()
-        if not (last and text.count("\n", end, match.end()) < 2 and _is_wrapped(last, line)):
+        is_wrapped = last and text.count("\n", end, match.end()) < 2 and _is_wrapped(last, line)
+        if not is_wrapped or (_TITLED.fullmatch(line) and _ROW_BELOW.match(text, match.end())):
             if last:
                 yield start, end
             start = match.end() - len(line)
@@ -135,16 +140,6 @@ def has_words(text: str) -> bool:
     return bool(_WORDY.search(_CODE_WORD.sub(lambda code: "" if unit_of_name(code[0]) else code[0], text)))
 
 
-def _is_label(text: str, segment: Segment) -> bool:
-    """A short line that has no value of its own. A rate, as in "VAT 20%", is part of a label."""
-    return (
-        segment.end - segment.start <= _MAX_LABEL
-        and not segment.is_bare
-        and all(isinstance(value, Quantity) and value.unit == "%" for value in segment.values)
-        and has_words(text[segment.start : segment.end])
-    )
-
-
 def _mark_headings(text: str, segments: list[Segment]) -> None:
     """A line that opens a block heads it. A label alone on its line heads the plain lines under it."""
     heading, reach, is_label = None, 0, False
@@ -161,67 +156,3 @@ def _mark_headings(text: str, segments: list[Segment]) -> None:
         else:
             segment.heading = heading
         reach -= 1
-
-
-def _mark_stacks(text: str, segments: list[Segment]) -> None:
-    """Pairs a run of labels with the run of values under it, as text taken from a scan often has them."""
-    labels: list[Segment] = []
-    bare: list[Segment] = []
-    for segment in [*segments, None]:
-        if segment and segment.is_bare:
-            bare.append(segment)
-            continue
-        if segment and not has_words(text[segment.start : segment.end]):
-            continue
-        if bare:
-            for label, line in zip(labels[-len(bare) :], bare, strict=False):
-                line.above, line.is_guessed = (label.start, label.end), len(labels) != len(bare)
-            labels, bare = [], []
-        if segment and labels:
-            segment.above = (labels[-1].start, labels[-1].end)
-            segment.is_guessed = len(labels) > 1 or text[labels[-1].end - 1] not in ":："
-        if segment and _is_label(text, segment):
-            labels.append(segment)
-        else:
-            labels = []
-
-
-def _mark_runs(text: str, segments: list[Segment]) -> None:
-    """Pairs runs whose values are words too. Colons, or an empty line, show where the labels end."""
-    blocks: list[list[Segment]] = []
-    for segment in segments:
-        if segment.starts_block:
-            blocks.append([])
-        blocks[-1].append(segment)
-    for block, following in zip(blocks, [*blocks[1:], []], strict=False):
-        half = len(block) // 2
-        last = block[-len(following) :] if len(block) <= len(following) + _TITLE_LINES else []
-        if _are_runs(text, last, following):
-            _pair(last, following)
-        elif _are_runs(text, block[:half], block[half:]):
-            _pair(block[:half], block[half:])
-    run = 0
-    for at, segment in enumerate(segments):
-        if text[segment.end - 1] in ":：" and _is_label(text, segment):
-            run += 1
-            continue
-        lines = segments[at : at + run]
-        if 1 < run == len(lines) and all(text[line.end - 1] not in ":：" for line in lines):
-            _pair(segments[at - run : at], lines, is_guessed=False)
-        run = 0
-
-
-def _are_runs(text: str, labels: list[Segment], lines: list[Segment]) -> bool:
-    return (
-        2 < len(labels) == len(lines)
-        and all(_is_label(text, each) and ":" not in text[each.start : each.end - 1] for each in labels)
-        and not any(": " in text[line.start : line.end] for line in lines)
-        and 3 * sum(line.is_bare for line in lines) >= len(lines)
-    )
-
-
-def _pair(labels: list[Segment], lines: list[Segment], *, is_guessed: bool = True) -> None:
-    is_guessed = is_guessed and not all(line.is_bare for line in lines)
-    for label, line in zip(labels, lines, strict=True):
-        label.above, line.above, line.heading = None, (label.start, label.end), None
-        line.is_guessed = is_guessed

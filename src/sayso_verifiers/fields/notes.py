@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from sayso_verifiers.fields.cells import last_values
+from sayso_verifiers.fields.clauses import own_part
 from sayso_verifiers.fields.finding import Finding
 from sayso_verifiers.fields.labels import Label
 from sayso_verifiers.fields.layout import Span
 from sayso_verifiers.fields.query import Place, Query
+from sayso_verifiers.fields.revisions import replacement
 from sayso_verifiers.fields.strings import is_choice
 
 _MOST_PLACES = 4
@@ -29,9 +32,14 @@ def notes_for(query: Query, finding: Finding) -> str:
     if not shown and (isinstance(query.value, bool) or is_choice(query)):
         shown = _closest_line(query)
     shown += [_printing(query, place) for place in finding.places[:1]]
+    later = replacement(query, finding.places) if finding.places else None
     shown += [
-        f"But {_standing(query, rival.span, rival.label, is_brief=True)}" for rival in finding.rivals[:1]
+        f"But {_standing(query, rival.span, rival.label, is_brief=True)}"
+        for rival in finding.rivals[:1]
+        if rival.span != later
     ]
+    if later:
+        shown.append(f"But {_standing(query, later, query.source.label_at(later))}")
     return " ".join(_LEADERS.sub(" ", " ".join(shown)).split())
 
 
@@ -65,14 +73,21 @@ def _standing(query: Query, span: Span, label: Label, *, is_brief: bool = False)
     if is_brief:
         return f"{label.name}: {value}."
     last = source.segment_at(span[1] - 1)
-    before = text[max(segment.start, span[0] - _REACH) : span[0]]
-    after = text[span[1] : min(last.end, span[1] + _REACH)]
-    lead = "".join(re.findall(r"\S+\s*", before)[-_WORDS_BEFORE:])
-    line = lead + value + "".join(re.findall(r"\s*\S+", after)[:_WORDS_AFTER])
+    is_whole = query.item or segment.header or last is not segment
+    start, end = (segment.start, last.end) if is_whole else own_part(text, segment, span)
+    before = text[max(start, span[0] - _REACH) : span[0]]
+    after = text[span[1] : min(end, span[1] + _REACH)]
+    start = span[0] - len("".join(re.findall(r"\S+\s*", before)[-_WORDS_BEFORE:]))
+    end = span[1] + len("".join(re.findall(r"\s*\S+", after)[:_WORDS_AFTER]))
+    # Half of a date would read as another value.
+    start = next((each.start for each in segment.values if each.start < start < each.end), start)
+    end = next((each.end for each in last.values if each.start < end < each.end), end)
+    lead = text[start : span[0]]
+    line = lead + value + text[span[1] : end]
     term = _DEFINED_TERM.match(text, span[1]) if not any(map(str.isdigit, value)) else None
     if term and term[1] not in line and term.end() <= last.end:
         line = f"{lead}{value} … {term[1]})"
-    if segment.header:
+    if segment.header and any(each.start == span[0] for each in last_values(text, segment)):
         place = sum(each.start >= span[0] for each in segment.values)
         line = f'{line} (figure {place} from the end, under "{written(query, segment.header)}")'
     elif label.is_apart and (segment.is_bare or not segment.is_guessed or index > _FIRST_LINES):

@@ -10,16 +10,17 @@ from functools import cached_property
 from sayso_verifiers.evidence.languages import is_foreign, is_mostly_english, language_of_tree
 from sayso_verifiers.evidence.reader import read_tree
 from sayso_verifiers.fields.columns import mark_columns
-from sayso_verifiers.fields.labels import NEXT_LABEL, Label, is_year, label_of
+from sayso_verifiers.fields.labels import NEXT_LABEL, Label, label_of
 from sayso_verifiers.fields.layout import Segment, Span, read_layout, with_plain_columns
 from sayso_verifiers.fields.names import words_of
+from sayso_verifiers.fields.scales import Scale, scales_of
 from sayso_verifiers.fields.spelling import Spelling
+from sayso_verifiers.fields.stacks import mark_stacks
 from sayso_verifiers.locks import ForkSafeLock
 from sayso_verifiers.values import (
     Conventions,
     Quantity,
     Value,
-    dimension,
     infer_conventions,
     read_values,
     unit_of_name,
@@ -27,13 +28,6 @@ from sayso_verifiers.values import (
 
 _MAX_CACHED_SOURCES = 256
 _MAX_CACHED_CHARACTERS = 4_000_000
-_SCALE_NOTE = re.compile(
-    r"(?i)(?:\bin (?:[A-Z$€£]{1,3} )?|\((?:[A-Z$€£]{1,3} ?)?|[$€£] ?|\b(?-i:[A-Z]{3}) )"
-    r"(thousand|million|billion)s?\b|\b(thousand|million|billion)s of (?:\w+ )?(?:dollars|euros|pounds)"
-    r"|(?:[$€£(]|\b(?-i:[A-Z]{2,3}) ?(?=['’])|\bin )['’]?(000)s?\b|[$€£](m|bn|k)\b"
-)
-_SCALES = {"thousand": 3, "000": 3, "k": 3, "million": 6, "m": 6, "billion": 9, "bn": 9}
-_EXCEPT = re.compile(r"(?i)[^\n.]{0,40}?\bexcept\b([^\n.)]{0,80})")
 _UNIT_NOTE = re.compile(r"[(（][^()（）]{1,24}[)）]|\w*_\w+")
 _ANNIVERSARY = re.compile(r"(?i)\s(?:year\s)?anniversary")
 _COLON = re.compile(r"(?<=[^\W\d]|[\"*.#)\s])[:：](?!//)[ \t*]*|(?<=[^\W\d]) ?# ?(?=\w)")
@@ -49,6 +43,8 @@ class Mention:
     label: Label
     power: int = 0
     """3 where a note such as "in thousands" may govern it."""
+    may_be_plain: bool = False
+    """It reads as well without that scale."""
 
     @property
     def span(self) -> Span:
@@ -71,6 +67,7 @@ class Source:
         self.language = language_of_tree(read_tree(text[:_OPENING]))
         self.conventions = replace(_conventions(self.text, conventions, self.language), accounting=True)
         self.segments = read_layout(self.text, read_values(self.text, self.conventions))
+        mark_stacks(self.text, self.segments)
         mark_columns(self.text, self.segments)
         self._starts = [segment.start for segment in self.segments]
         self.derived: dict[str, object] = {}
@@ -96,13 +93,12 @@ class Source:
 
     @cached_property
     def mentions(self) -> list[Mention]:
-        notes = list(_SCALE_NOTE.finditer(self.text))
-        starts = [note.start() for note in notes]
-        mentions = []
-        for segment in self.segments:
-            note = notes[max(0, bisect_right(starts, segment.end) - 1)] if notes else None
-            mentions += [self._mention(value, segment, note) for value in segment.values]
-        return mentions
+        scales = scales_of(self.text, self.segments)
+        return [
+            self._mention(value, segment, scale)
+            for segment, scale in zip(self.segments, scales, strict=True)
+            for value in segment.values
+        ]
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -129,7 +125,7 @@ class Source:
         if segment.above and not colons and not segment.is_guessed:
             yield segment.start, segment.end
 
-    def _mention(self, value: Value, segment: Segment, note: re.Match[str] | None) -> Mention:
+    def _mention(self, value: Value, segment: Segment, scale: Scale | None) -> Mention:
         label = label_of(self.text, segment, (value.start, value.end))
         if not isinstance(value, Quantity):
             return Mention(value, label)
@@ -137,14 +133,11 @@ class Source:
             value = replace(value, ordinal=False, unit="year")
         if value.unit is None and (units := _UNIT_NOTE.findall(f"{label.row} {label.name}")):
             value = replace(value, unit=unit_of_name(units[-1]))
-        has_own_scale = value.worded or self.text[value.end - 1].isalpha()
-        is_measure = dimension(value.unit) not in (None, "money") or value.ordinal
-        if not note or has_own_scale or is_measure or (is_year(value) and not label.is_apart):
+        if not scale or not (power := scale.power(value, label)):
             return Mention(value, label)
-        excepted = _EXCEPT.match(self.text, note.end())
-        if excepted and label.words & words_of(excepted[1]):
-            return Mention(value, label)
-        return Mention(value, label, _SCALES[note[note.lastindex or 0].lower()])
+        if scale.is_in_doubt(value):
+            return Mention(value, replace(label, is_sure=False), power, may_be_plain=True)
+        return Mention(value, label, power)
 
 
 def _conventions(text: str, given: Conventions, language: str | None) -> Conventions:

@@ -115,7 +115,9 @@ def _amount_place(stated: Quantity, found: Quantity, mention: Mention) -> Place 
             if other and not _is_same(stated, replace(read, alternative=None)):
                 return replace(place, match="ambiguous")
             if power != mention.power:
-                return replace(place, match="unscaled")
+                if not mention.may_be_plain:
+                    return replace(place, match="unscaled")
+                place = replace(place, power=0)
             return place if sign > 0 else replace(place, match="unsigned")
     return None
 
