@@ -6,7 +6,6 @@ from huggingface_hub import try_to_load_from_cache
 import sayso
 from sayso_verifiers.evidence.writing import write_premise
 from sayso_verifiers.local import LocalVerifier
-from sayso_verifiers.model.adapter import Adapter
 from sayso_verifiers.model.defaults import MULTILINGUAL
 from sayso_verifiers.reading.crossing import pick_across
 from tests.runs import call, case_of, run_of
@@ -24,9 +23,6 @@ def local():
     return LocalVerifier()
 
 
-@pytest.mark.skipif(
-    not Adapter.read(MULTILINGUAL.adapter).tensors["flaw"].any(), reason="the adapter has not been trained"
-)
 @pytest.mark.parametrize(
     ("answer", "evidence", "true", "false"),
     [
