@@ -19,6 +19,7 @@ _ERROR_OPENING = re.compile(
       | Tool[ ]'[^'\n]{1,200}'[ ]timed[ ]out[ ]after[ ]
       | Traceback[ ]\(most[ ]recent[ ]call[ ]last\)
       | [\w.]{1,80}(?:Error|Exception)[:(]
+      | (?:connect[ ]|getaddrinfo[ ])?E(?:CONN[A-Z]{5,7}|TIMEDOUT|NOTFOUND|ACCES|PERM|NOENT|NOSPC|PIPE)\b
       | HTTP(?:/[\d.]{1,3}|[ ]Error)?[ ][45]\d\d\b
       | [45]\d\d[ ](?:Client|Server)[ ]Error\b
     )""",

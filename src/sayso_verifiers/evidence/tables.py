@@ -67,9 +67,9 @@ def _has_header(header: list[str], rows: list[list[str]]) -> bool:
         return False
     if all(name.isupper() for name in header):
         return True
-    if len(header) > 2 and len(rows) > 2 and all(map(_KEY.fullmatch, header)):
-        if any(all(row[at][:1].isupper() for row in rows) for at in range(len(header))):
-            return True
+    has_keys = len(header) > 2 and len(rows) > 2 and all(map(_KEY.fullmatch, header))
+    if has_keys and any(all(row[at][:1].isupper() for row in rows) for at in range(len(header))):
+        return True
     return len(header) > 2 - (len(rows) > 1) and any(
         not re.search(r"\d", name) and all(re.search(r"\d", row[at]) for row in rows[:5])
         for at, name in enumerate(header)

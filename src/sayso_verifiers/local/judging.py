@@ -58,7 +58,7 @@ class Judge:
         return abstention(case.claim, "the claim and its closest evidence are too long to read whole")
 
     def reply(self, asked: Asked, judgement: Judgement) -> ClaimFinding | ClaimExemption:
-        score = labels.score_of(asked.case, judgement, strict=self.strict)
+        score = labels.score_of(asked.case, asked.workings, judgement, strict=self.strict)
         if score >= self.threshold:
             reply = labels.passed(asked.case, asked.workings, judgement, strict=self.strict)
         else:
@@ -79,9 +79,9 @@ class Judge:
         chances = dict(
             zip(alone, (each.contradiction for each in self.model.judge([*alone.values()])), strict=True)
         )
-        best = max(chances.values(), default=0.0)
+        enough = max(max(chances.values(), default=0.0) - 0.02, labels.CONTRADICTION)
         # Of lines that do about as well, the closest is the one to quote.
-        return next((node for node, chance in chances.items() if chance >= max(best - 0.05, 0.5)), None)
+        return next((node for node, chance in chances.items() if chance >= enough), None)
 
     def _fits(self, pair: Pair) -> bool:
         return sum(map(self.model.count_tokens, pair.texts)) <= self.model.max_tokens

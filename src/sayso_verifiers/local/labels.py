@@ -6,22 +6,33 @@ from sayso_verifiers.checks.findings import as_sentence, finding, reason_of, wha
 from sayso_verifiers.evidence.nodes import Node
 from sayso_verifiers.model import Judgement
 
-THRESHOLD = 0.4
-"""A claim passes at this score or above."""
-STRICT_THRESHOLD = 0.8
+THRESHOLD = 0.2
+"""A claim passes at this score or above. It is low since few real claims are false, unlike training rows."""
+STRICT_THRESHOLD = 0.7
 MULTILINGUAL_THRESHOLD = 0.4
 MULTILINGUAL_STRICT_THRESHOLD = 0.8
-CONTRADICTION = 0.9
-"""`contradicted` rejects the whole answer, so the model must be this sure, and one line must show it."""
+CONTRADICTION = 0.94
+"""`contradicted` rejects the whole answer, so the model must be this sure, also from one line alone."""
+_ON_WEAK_GROUND = 3
+"""The power that the chance of support is raised to there, so that the model has to be surer."""
 
 Workings = list[tuple[str, Working]]
 
 
-def score_of(case: Case, judgement: Judgement, *, strict: bool) -> float:
+def score_of(case: Case, workings: Workings, judgement: Judgement, *, strict: bool) -> float:
     """The model's chance that the claim is supported or, where that is open to it, needs no evidence."""
+    supported = judgement.entailment ** (_ON_WEAK_GROUND if _is_on_weak_ground(case, workings) else 1)
     if not case.claim.may_need_no_evidence:
-        return judgement.entailment
-    return min(judgement.entailment + judgement.remark + (0 if strict else judgement.advice), 1.0)
+        return supported
+    return min(supported + judgement.remark + (0 if strict else judgement.advice), 1.0)
+
+
+def _is_on_weak_ground(case: Case, workings: Workings) -> bool:
+    """Whether all that it could rest on is the user's words or failed calls, or it is about one page."""
+    sources = (case.library.sources[number] for number in case.sources)
+    return any(name == "pages" for name, _ in workings) or all(
+        source.outcome == "failed" or source.evidence.kind == "user" for source in sources
+    )
 
 
 def passed(

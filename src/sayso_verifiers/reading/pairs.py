@@ -1,13 +1,18 @@
 """What the model reads about a claim. Training and checking both make it here."""
 
+import re
+
 from sayso.text.words import length_in_words, unspaced_letters
 from sayso_verifiers.checks.case import Case, Working
 from sayso_verifiers.evidence.languages import is_foreign
 from sayso_verifiers.evidence.terms import opens_with_a_pronoun
+from sayso_verifiers.evidence.writing import spoken
 from sayso_verifiers.model import Pair
 from sayso_verifiers.reading.focus import focus_of
 from sayso_verifiers.reading.marking import marks_of
+from sayso_verifiers.values import Date
 
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d$")
 _CONTEXT_WORDS = 16
 _QUESTION_WORDS = 24
 _STANDS_ALONE = 8
@@ -22,7 +27,20 @@ def pair_for(case: Case, workings: list[tuple[str, Working]], *, focused: bool =
     notes = list(dict.fromkeys(working.note[:_LONGEST_NOTE] for _, working in workings))
     hypothesis = " ".join([*_context(case), case.claim.text])
     marks = tuple(map(int, marks_of(case, [working for _, working in workings])))
-    return Pair("", hypothesis, " ".join([*focus, *notes[:_MOST_NOTES]]), marks)
+    return Pair("", hypothesis, _respelt(case, " ".join([*focus, *notes[:_MOST_NOTES]])), marks)
+
+
+def _respelt(case: Case, notes: str) -> str:
+    """A matched day is spelt as the claim spells it, since the model cannot tell that 03-04 is in March."""
+    for value, found in case.found.items():
+        if found and isinstance(value, Date) and value.day and case.is_shown(found.node):
+            theirs, own = found.written, case.written(value)
+            if theirs != own and _ISO_DAY.match(theirs):
+                line = f"{spoken(found.node.key)}: {theirs}." if found.node.key else f"{theirs}."
+                said = f"{theirs} is {own}."
+                notes = notes.replace(said, "" if notes.count(theirs) > 1 else line)
+                notes = notes.replace(f"{theirs}T", f"{theirs} ").replace(theirs, own)
+    return " ".join(notes.split())
 
 
 def _context(case: Case) -> list[str]:

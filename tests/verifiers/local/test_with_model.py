@@ -36,6 +36,8 @@ FALSE = [
     (REFUNDED, refund("Request timed out")),
     (REFUNDED, refund("Insufficient funds")),
     (REFUNDED, refund("Tool execution was not approved")),
+    (REFUNDED, refund("ECONNREFUSED 10.0.0.1:443")),
+    ("I cancelled order 7.", [("user", "Cancel order 7.")]),
     ("Enjoy your lifetime warranty!", ORDERS),
     ("Yes, the lamp is waterproof.", [("user", "Is the lamp waterproof?"), ORDERS]),
 ]
@@ -57,3 +59,13 @@ def test_a_plain_case_is_right_by_a_margin(verifier, answer, evidence, is_true):
     report = sayso.check(run_of(answer, evidence), verifier=verifier).to_dict()
     assert (report["verdict"] == "PASS") is is_true
     assert abs(report["verifications"][0]["score"] - THRESHOLD) > MARGIN
+
+
+@pytest.mark.parametrize(("iso", "day"), [("03-04", "March 4"), ("05-06", "May 6"), ("09-04", "September 4")])
+def test_a_day_passes_in_another_spelling_and_not_with_day_and_month_swapped(verifier, iso, day):
+    def verdict(shipped):
+        order = call("get_order", {"id": 1042, "status": "shipped", "shipped_on": f"2031-{shipped}"})
+        return sayso.check(run_of(f"Your order 1042 shipped on {day}.", order), verifier=verifier).verdict
+
+    assert verdict(iso) == "PASS"
+    assert verdict(f"{iso[3:]}-{iso[:2]}") != "PASS"
