@@ -13,8 +13,8 @@ from sayso_verifiers.fields.rules import RuleFieldJudge
 from sayso_verifiers.fields.strings import is_choice
 from sayso_verifiers.model import Judgement, NliModel
 
-SUPPORT = 0.5
-CONTRADICTION = 0.6
+SUPPORT = 0.35
+CONTRADICTION = 0.8
 _SCALES = (1, 0.7, 0.4)
 """Ids and other scripts take more tokens than was estimated, so a premise may have to be picked again."""
 _MAX_OPEN_MEMBERS = 64
