@@ -9,7 +9,7 @@ from sayso_verifiers.model import Judgement
 THRESHOLD = 0.2
 """A claim passes at this score or above. It is low since few real claims are false, unlike training rows."""
 STRICT_THRESHOLD = 0.7
-MULTILINGUAL_THRESHOLD = 0.4
+MULTILINGUAL_THRESHOLD = 0.5
 MULTILINGUAL_STRICT_THRESHOLD = 0.8
 CONTRADICTION = 0.94
 """`contradicted` rejects the whole answer, so the model must be this sure, also from one line alone."""
