@@ -2,7 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
-from sayso_verifiers.checks import arithmetic, counts, extremes, ids, links, pages, placement, stale, values
+from sayso_verifiers.checks import (
+    arithmetic,
+    counts,
+    extremes,
+    failures,
+    ids,
+    links,
+    pages,
+    placement,
+    stale,
+    values,
+)
 from sayso_verifiers.checks.case import Case, Working
 
 __all__ = ["CHECKS", "Case", "run_checks"]
@@ -10,6 +21,7 @@ __all__ = ["CHECKS", "Case", "run_checks"]
 CHECKS: dict[str, Callable[[Case], Iterator[Working]]] = {
     "links": links.check,
     "ids": ids.check,
+    "failures": failures.check,
     "stale": stale.check,
     "pages": pages.check,
     "counts": counts.check,

@@ -28,10 +28,14 @@ def score_of(case: Case, workings: Workings, judgement: Judgement, *, strict: bo
 
 
 def _is_on_weak_ground(case: Case, workings: Workings) -> bool:
-    """Whether all that it could rest on is the user's words or failed calls, or it is about one page."""
-    sources = (case.library.sources[number] for number in case.sources)
-    return any(name == "pages" for name, _ in workings) or all(
-        source.outcome == "failed" or source.evidence.kind == "user" for source in sources
+    """Whether it is about one page of several, or no result but a failed one has any of its words."""
+    if any(name == "pages" for name, _ in workings):
+        return True
+    if case.is_multilingual:
+        sources = (case.library.sources[number] for number in case.sources)
+        return all(each.outcome == "failed" or each.evidence.kind == "user" for each in sources)
+    return not any(
+        case.is_shown(node) and case.source(node).outcome != "failed" for node in case.ranking.core
     )
 
 

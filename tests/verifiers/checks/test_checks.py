@@ -25,6 +25,11 @@ def pool(workers, tool="get_pool", **arguments):
 
 LOG = "\n".join([*(f"request {n} served" for n in range(7300, 7400)), "The nightly export wrote 7329 rows."])
 CASES = {
+    "failures": [
+        ("I refunded it.", call("refund", "ETIMEDOUT"), "refund failed and was not done."),
+        ("I refunded it.", [call("refund", "ETIMEDOUT"), call("refund", "ok")], None),
+        ("It is in stock.", call("refund", "ETIMEDOUT"), None),
+    ],
     "placement": [
         ("The nightly export wrote 7392 rows.", LOG, "Closer: 7329."),
         ("The nightly export wrote 7329 rows.", LOG, None),

@@ -21,12 +21,11 @@ GROUPS = [
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("SAYSO_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr("sayso_verifiers.tuning.passes._CLAIMS_A_STEP", 4)
     return write_tiny_deberta(tmp_path / "model")
 
 
 def train(folder, groups, report=lambda progress: None, state="state.pt"):
-    schedule = trainer.Schedule(first_rate=0.01)
+    schedule = trainer.Schedule(first_rate=0.01, claims_a_step=4)
     return trainer.train(Checkpoint.read(folder), None, groups, schedule, folder.parent / state, report)
 
 
