@@ -58,7 +58,7 @@ def against_baselines(targets, folder, with_baselines):
     seconds, memory = whole_process(*CHECK, answers)
     print(f"{len(lines)} RAGTruth answers: sayso {seconds:.1f} s", flush=True)
     targets.at_most("peak memory, GB", memory, 1.2)
-    for baseline, least in [("encoder", 2.5), ("usual", 20)] if with_baselines else []:
+    for baseline, least in [("encoder", 3), ("usual", 20)] if with_baselines else []:
         # The first run downloads, compiles and reads from disk, which Sayso's timed run did not have to.
         whole_process(*BASELINE, baseline, nothing)
         theirs, _ = whole_process(*BASELINE, baseline, answers)
